@@ -75,7 +75,7 @@ private:
             }
         }
         if (guarded_.empty()) return;
-        for (const auto& [name, declared] : fields_of(message)) {
+        for (const auto& [name, declared] : fields_of(message, diagram_.nodes[id.first].element.line)) {
             if (!guarded_.contains(name)) continue;
             carried_[id].insert(name);
             auto& widest = declared_.emplace(name, declared).first->second;

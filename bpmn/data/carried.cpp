@@ -1,8 +1,7 @@
 #include "bpmn/data/carried.hpp"
 
+#include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -31,11 +30,13 @@ void add_signature(std::string_view name, std::vector<Field>& fields) {
 }
 
 // The object may stand between lines of other documentation.
-void add_properties(std::string_view text, std::vector<Field>& fields) {
+void add_properties(std::string_view text, int line, std::vector<Field>& fields) {
     const auto open = text.find('{');
     const auto close = text.rfind('}');
     if (close == std::string_view::npos || open > close) return;
-    const auto json = nlohmann::json::parse(text.substr(open, close + 1 - open), nullptr, false);
+    text = text.substr(open, close + 1 - open);
+    if (!nlohmann::json::accept(text)) return;
+    const auto json = parse_json(text, line);
     const auto properties = json.find("properties");
     if (properties == json.end() || !properties->is_object()) return;
     for (const auto& property : properties->items()) {
@@ -57,10 +58,10 @@ std::vector<std::string> split_names(std::string_view text, std::string_view sep
     return names;
 }
 
-std::vector<Field> fields_of(const Message& message) {
+std::vector<Field> fields_of(const Message& message, int line) {
     std::vector<Field> fields;
     add_signature(message.name, fields);
-    add_properties(message.documentation, fields);
+    add_properties(message.documentation, line, fields);
     return fields;
 }
 

@@ -12,7 +12,8 @@ struct Field {
 };
 
 // The variables of its signature, as in "quote(uint price, bool firm)", and of JSON `properties` in its documentation.
-std::vector<Field> fields_of(const Message& message);
+// Throws InputError, at `line`, if that JSON is past a limit.
+std::vector<Field> fields_of(const Message& message, int line);
 
 // What follows "carries:" on each line of its documentation: variables and gateways, with commas between them.
 std::vector<std::string> carries_lines(const Message& message);

@@ -1,6 +1,6 @@
 #include "bpmn/import/cases/case_state.hpp"
 
-#include "bpmn/import/json.hpp"
+#include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/read/xml/encoding.hpp"
 #include "lts/support/spelling.hpp"

@@ -2,7 +2,7 @@
 // precondition opens the case, and the others can start at any time after that, as they can in Chimera.
 #include "bpmn/import/cases/fragments.hpp"
 #include "bpmn/import/cases/tools.hpp"
-#include "bpmn/import/json.hpp"
+#include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/read/xml/encoding.hpp"
 
