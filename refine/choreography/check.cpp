@@ -3,6 +3,7 @@
 #include "refine/choreography/check.hpp"
 
 #include "bpmn/encode/tick.hpp"
+#include "refine/choreography/answers.hpp"
 #include "refine/choreography/explain/carries.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/explain/violation.hpp"
@@ -15,8 +16,6 @@
 #include "refine/choreography/system/explore.hpp"
 #include "refine/choreography/warnings.hpp"
 
-#include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace chorvet::refine {
@@ -25,41 +24,26 @@ namespace {
 // After a slice has shown a fault, so many more are tried, for the causes in other parts of the diagram.
 constexpr unsigned doubts_for_further_causes = 8;
 
-bool has_instances(const bpmn::Diagram& diagram) {
-    return std::ranges::any_of(diagram.nodes, [](const bpmn::Node& node) {
-        return node.loop == bpmn::LoopMarker::sequential_instances || node.loop == bpmn::LoopMarker::parallel_instances;
-    });
-}
-
 class RealizabilityCheck {
 public:
     RealizabilityCheck(const bpmn::Diagram& diagram, const CheckOptions& options)
-        : diagram_(diagram), options_(options), encoding_(encoding_for(options)), budget_(options.limits) {
-        const auto tick = options.untimed ? std::nullopt : bpmn::choose_tick(diagram, options.tick);
-        blank_ = {.subject = diagram.element.id,
-                  .subject_name = diagram.element.name,
-                  .property = "realizable",
-                  .assumptions = {.model = options.model, .tick = tick}};
-        if (has_instances(diagram)) blank_.assumptions.instances = options.instances;
-    }
+        : diagram_(diagram), options_(options), encoding_(encoding_for(options)), budget_(options.limits),
+          answers_(diagram, "realizable", options.untimed ? std::nullopt : bpmn::choose_tick(diagram, options.tick),
+                   options, budget_) {}
 
     Findings run() && {
         try {
-            if (auto flaw = find_flaw()) {
-                report_unsound(std::move(*flaw));
-                return std::move(findings_);
-            }
+            if (auto flaw = find_flaw())
+                answers_.report_unsound(std::move(*flaw));
+            else
+                answers_.ask_each_network([&](Network network, Result& result) { answer_and_advise(network, result); });
         } catch (const lts::LimitReached& reached) {
-            leave_open(reason_for(reached.limit()));
-            return std::move(findings_);
+            answers_.leave_open(reason_for(reached.limit()));
         }
-        for (const Comm comm : options_.networks) check_network(comm);
-        return std::move(findings_);
+        return std::move(answers_).findings();
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     // Adds the warnings if there is none.
     std::optional<Counterexample> find_flaw() {
         if (options_.reduce) {
@@ -70,13 +54,13 @@ private:
         if (is_large_) {
             const auto [observations, unsound] = prover_->soundness(options_.networks.front());
             if (observations) {
-                findings_.diagnostics = warnings_for(diagram_, prover_->choreography(), *observations);
+                answers_.diagnostics() = warnings_for(diagram_, prover_->choreography(), *observations);
                 return std::nullopt;
             }
             if (auto flaw = unsound ? refute_soundness(encoded_, *unsound, budget_) : std::nullopt) return flaw;
         }
         if (auto flaw = unfold_whole()) return flaw;
-        findings_.diagnostics = warnings_for(diagram_, whole_->choreography, observe(*whole_));
+        answers_.diagnostics() = warnings_for(diagram_, whole_->choreography, observe(*whole_));
         return std::nullopt;
     }
 
@@ -134,7 +118,6 @@ private:
         return prover_->attempt(comm, stats).holds;
     }
 
-    // Leaves a counterexample, a bound, or neither for a pass.
     void answer(Network network, Result& result) {
         if (is_large_ && (settles(prover_->attempt(network.comm, result.stats), network, result) ||
                           settles(prover_->attempt_unsliced(network.comm, result.stats), network, result)))
@@ -151,52 +134,10 @@ private:
         }
     }
 
-    void check_network(Comm comm) {
-        Result result = blank_;
-        result.assumptions.comm = comm;
-        try {
-            answer({comm, options_.bound}, result);
-            if (result.counterexample && options_.tries_carries && options_.all_causes)
-                advise_carries(diagram_, options_, comm, *result.counterexample);
-            result.verdict = result.counterexample ? Verdict::violated : Verdict::holds;
-            if (result.assumptions.bound && options_.require_unbounded) {
-                result.verdict = Verdict::inconclusive;
-                result.reason = Reason::bound;
-                result.assumptions.bound.reset();
-            }
-        } catch (const lts::LimitReached& reached) {
-            result.reason = reason_for(reached.limit());
-            result.stats.states = std::max(result.stats.states, budget_.states_reached());
-        }
-        add(std::move(result));
-    }
-
-    void report_unsound(Counterexample example) {
-        Result result = blank_;
-        result.property = "sound";
-        result.assumptions.model.reset();
-        result.verdict = Verdict::violated;
-        result.counterexample = std::move(example);
-        result.stats.states = budget_.states_reached();
-        add(std::move(result));
-        leave_open(Reason::unsound);
-    }
-
-    void leave_open(Reason reason) {
-        for (const Comm comm : options_.networks) {
-            Result result = blank_;
-            result.assumptions.comm = comm;
-            result.reason = reason;
-            result.stats.states = budget_.states_reached();
-            add(std::move(result));
-        }
-    }
-
-    // Each result is charged the time since the one before it.
-    void add(Result result) {
-        const auto now = Clock::now();
-        result.stats.seconds = std::chrono::duration<double>(now - std::exchange(last_result_, now)).count();
-        findings_.results.push_back(std::move(result));
+    void answer_and_advise(Network network, Result& result) {
+        answer(network, result);
+        if (result.counterexample && options_.tries_carries && options_.all_causes)
+            advise_carries(diagram_, options_, network.comm, *result.counterexample);
     }
 
     const bpmn::Diagram& diagram_;
@@ -208,14 +149,12 @@ private:
         return choreography;
     };
     lts::Budget budget_;
-    Result blank_;
-    Clock::time_point last_result_ = Clock::now();
+    Answers answers_;
     bool is_large_ = false;
     std::optional<Prover> prover_;
     std::optional<ChoreographyModel> whole_;
     std::optional<lts::Limit> limit_on_whole_;
     std::optional<Outline> outline_;
-    Findings findings_;
 };
 
 } // namespace

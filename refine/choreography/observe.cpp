@@ -1,7 +1,7 @@
-// The observations that warnings are made from.
+#include "refine/choreography/observe.hpp"
+
 #include "lts/graph.hpp"
 #include "lts/support/sorted.hpp"
-#include "refine/choreography/warnings.hpp"
 
 #include <algorithm>
 #include <set>

@@ -2,6 +2,7 @@
 
 #include "bpmn/topology.hpp"
 #include "calculus/terms/walk.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
@@ -84,25 +85,23 @@ private:
 
     // Follows the token from the step to the activities that become due when it ends.
     void check_deadlines_after(NodeId step) {
-        std::set<std::pair<NodeId, bool>> visited; // With whether the token leaves the node.
-        for (std::vector<std::pair<NodeId, bool>> open{{step, true}}; !open.empty();) {
-            const auto [id, leaves] = open.back();
-            open.pop_back();
-            if (!visited.emplace(id, leaves).second) continue;
+        using Token = std::pair<NodeId, bool>; // With whether it leaves the node.
+        lts::closure_of(std::vector{Token{step, true}}, [&](Token token, const auto& visit) {
+            const auto [id, leaves] = token;
             const bpmn::Node& node = diagram_.nodes[id];
             if (leaves) {
-                for (const auto flow : topology_[id].outgoing) open.emplace_back(diagram_.flows[flow].target, false);
-                if (topology_[id].outgoing.empty() && node.parent) open.emplace_back(*node.parent, true);
+                for (const auto flow : topology_[id].outgoing) visit(Token{diagram_.flows[flow].target, false});
+                if (topology_[id].outgoing.empty() && node.parent) visit(Token{*node.parent, true});
             } else if (node.kind == NodeKind::scope) {
-                for (const NodeId start : topology_.starts(id)) open.emplace_back(start, false);
+                for (const NodeId start : topology_.starts(id)) visit(Token{start, false});
             } else if (node.kind != NodeKind::task) {
-                if (!is_of_unknown_length(node)) open.emplace_back(id, true);
+                if (!is_of_unknown_length(node)) visit(Token{id, true});
             } else if (const bpmn::Message& first = node.messages.front(); first.window.latest) {
                 warn("deadline-after-unknown", node.element,
                      fmt::format("the deadline of '{}' counts from the end of {}, which nobody sees", first.name,
                                  quoted_name(diagram_.nodes[step].element)));
             }
-        }
+        });
     }
 
     // One warning for each two peers and first message, or a choice among many messages would repeat itself.

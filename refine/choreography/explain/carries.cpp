@@ -1,6 +1,7 @@
 #include "refine/choreography/explain/carries.hpp"
 
 #include "bpmn/topology.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
@@ -24,18 +25,14 @@ struct Carrier {
 std::vector<Carrier> carriers_of(const bpmn::Diagram& diagram, NodeId gateway) {
     const bpmn::Topology topology(diagram);
     std::vector<Carrier> carriers;
-    std::vector<NodeId> reached{gateway};
-    const auto reach = [&](NodeId node) {
-        if (std::ranges::count(reached, node) == 0) reached.push_back(node);
-    };
-    for (std::size_t at = 0; at < reached.size() && carriers.size() < most_carriers_of_a_gateway; ++at) {
-        const NodeId node = reached[at];
+    lts::closure_of(std::vector{gateway}, [&](NodeId node, const auto& visit) {
+        if (carriers.size() >= most_carriers_of_a_gateway) return;
         for (std::size_t message = diagram.nodes[node].messages.size(); message-- > 0;)
             carriers.push_back({node, message});
         for (const NodeId child : topology[node].children)
-            if (topology[child].outgoing.empty()) reach(child);
-        for (const bpmn::FlowId flow : topology[node].incoming) reach(diagram.flows[flow].source);
-    }
+            if (topology[child].outgoing.empty()) visit(child);
+        for (const bpmn::FlowId flow : topology[node].incoming) visit(diagram.flows[flow].source);
+    });
     return carriers;
 }
 

@@ -1,5 +1,7 @@
 #include "refine/choreography/explain/phrases.hpp"
 
+#include "lts/support/walk.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,18 +39,13 @@ std::optional<Origin> named_neighbour(const std::vector<Source>& sources, Origin
     std::vector<std::vector<Origin>> steps(sources.size());
     for (Origin from = 0; from < sources.size(); ++from)
         for (const Origin to : sources[from].placing.next) steps[ahead ? from : to].push_back(ahead ? to : from);
-    std::vector<Origin> reached{origin};
-    std::vector<bool> seen(sources.size());
-    seen[origin] = true;
-    for (std::size_t at = 0; at < (adjacent ? 1 : reached.size()); ++at) {
-        for (const Origin next : steps[reached[at]]) {
-            if (seen[next]) continue;
-            if (is_activity(sources[next]) && !sources[next].name.empty()) return next;
-            seen[next] = true;
-            reached.push_back(next);
-        }
-    }
-    return std::nullopt;
+    const auto reached = lts::closure_of(std::vector{origin}, [&](Origin from, const auto& visit) {
+        if (!adjacent || from == origin) std::ranges::for_each(steps[from], visit);
+    });
+    const auto found = std::find_if(reached.begin() + 1, reached.end(), [&](Origin other) {
+        return is_activity(sources[other]) && !sources[other].name.empty();
+    });
+    return found == reached.end() ? std::nullopt : std::optional(*found);
 }
 
 } // namespace

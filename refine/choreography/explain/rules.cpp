@@ -18,7 +18,7 @@ Subject pair_of(Sending one, Sending other) {
 } // namespace
 
 Diagnosis Rules::tell(const Words& words, Sending sent, std::optional<Sending> other,
-                      std::initializer_list<Origin> sites, const std::string& place, const std::string& place2) const {
+                      std::initializer_list<Origin> sites, const std::string& place) const {
     const lts::Label second = other.value_or(sent).label;
     const auto fill = [&](const std::string& pattern, bool names_senders = false) {
         using fmt::arg;
@@ -29,7 +29,7 @@ Diagnosis Rules::tell(const Words& words, Sending sent, std::optional<Sending> o
         return fmt::format(fmt::runtime(pattern), arg("sent", message(sent.label)),
                            arg("sender", say_.sender(sent.label)), arg("receiver", say_.receiver(sent.label)),
                            arg("other", message(second)), arg("other_sender", say_.sender(second)),
-                           arg("other_receiver", say_.receiver(second)), arg("place", place), arg("place2", place2));
+                           arg("other_receiver", say_.receiver(second)), arg("place", place));
     };
     const bool are_namesakes =
         say_.message(second) == say_.message(sent.label) && say_.sender(second) != say_.sender(sent.label);
@@ -166,8 +166,7 @@ Diagnosis Rules::unseen_termination(Sending sent, Sending last, Origin terminate
     Diagnosis diagnosis =
         tell({"unseen-termination", "{sender} can send {sent} after {other}",
               "Once {other_sender} has sent {other}, a terminate event has stopped every branch. {sender} cannot "
-              "know that at "
-              "once, and goes on with its own.",
+              "know that at once, and goes on with its own.",
               "end that branch with a plain end event, or let {sender} agree to stop before {other} is sent."},
              sent, last, {terminate});
     diagnosis.subjects = {{terminate, every_peer}, pair_of(sent, last)};

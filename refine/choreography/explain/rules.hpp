@@ -57,10 +57,9 @@ private:
         std::string advice;
     };
 
-    // The words may name {sent}, {sender}, {receiver}, {other}, {other_sender}, {other_receiver}, {place} and {place2}.
+    // The words may name {sent}, {sender}, {receiver}, {other}, {other_sender}, {other_receiver} and {place}.
     Diagnosis tell(const Words& words, Sending sent, std::optional<Sending> other,
-                   std::initializer_list<calculus::Origin> sites = {}, const std::string& place = {},
-                   const std::string& place2 = {}) const;
+                   std::initializer_list<calculus::Origin> sites = {}, const std::string& place = {}) const;
     std::string split_words(Split split) const;
     calculus::PeerId sender(Sending sending) const { return choreography_.alphabet.message(sending.label).from; }
     bool reaches_sender(Sending rival, Sending sent) const;

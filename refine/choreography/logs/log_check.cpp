@@ -1,8 +1,9 @@
 #include "refine/choreography/logs/log_check.hpp"
 
+#include "refine/choreography/answers.hpp"
 #include "refine/choreography/logs/deviations.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace chorvet::refine {
 namespace {
@@ -78,9 +79,7 @@ Result LogCheck::result(const std::vector<std::string>& files, const EventCounts
                   .is_cut_short = stopped.has_value(),
                   .deviations = deviations_->summaries(files)};
     result.assumptions.tick = choreography_.tick;
-    if (std::ranges::any_of(diagram_.nodes,
-                            [](const bpmn::Node& node) { return node.loop > bpmn::LoopMarker::standard; }))
-        result.assumptions.instances = encoding_.instances;
+    if (has_instances(diagram_)) result.assumptions.instances = encoding_.instances;
     if (result.log->deviations.empty()) {
         result.reason = stopped ? stopped : doubt_;
         result.verdict = result.reason ? Verdict::inconclusive : Verdict::holds;

@@ -4,6 +4,7 @@
 #include "refine/choreography/peers/blame.hpp"
 
 #include "lts/graph.hpp"
+#include "lts/support/walk.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/peers/retrace.hpp"
 
@@ -190,23 +191,18 @@ private:
     bool explain_trap() {
         for (const GivenPeer& peer : cast_.given_peers) {
             const std::vector<bool> finishes = can_ever_do(peer.automaton, calculus::done);
-            std::vector<State> found{violation_.states.back()[peer.id]};
-            std::vector<bool> seen(finishes.size());
-            for (std::size_t next = 0; next < found.size(); ++next) {
-                if (!finishes[found[next]]) {
-                    example_.headline = fmt::format("{} can go on without ever finishing", name(peer.id));
-                    example_.explanation =
-                        fmt::format("{}{} {}, and no way leads from there to its end.", name(peer.id),
-                                    where(peer, found[next]), abilities(peer.id, peer.automaton, found[next]));
-                    example_.advice = fmt::format("give {} a way out of its loop.", name(peer.id));
-                    return true;
-                }
-                for (const lts::Edge& edge : peer.automaton.edges(found[next])) {
-                    if (seen[edge.target] || edge.label == calculus::done) continue;
-                    seen[edge.target] = true;
-                    found.push_back(edge.target);
-                }
-            }
+            const auto reached =
+                lts::closure_of(std::vector{violation_.states.back()[peer.id]}, [&](State state, const auto& visit) {
+                    for (const lts::Edge& edge : peer.automaton.edges(state))
+                        if (edge.label != calculus::done) visit(edge.target);
+                });
+            const auto trap = std::ranges::find_if(reached, [&](State state) { return !finishes[state]; });
+            if (trap == reached.end()) continue;
+            example_.headline = fmt::format("{} can go on without ever finishing", name(peer.id));
+            example_.explanation = fmt::format("{}{} {}, and no way leads from there to its end.", name(peer.id),
+                                               where(peer, *trap), abilities(peer.id, peer.automaton, *trap));
+            example_.advice = fmt::format("give {} a way out of its loop.", name(peer.id));
+            return true;
         }
         return false;
     }

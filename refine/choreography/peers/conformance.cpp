@@ -1,5 +1,6 @@
 #include "refine/choreography/peers/conformance.hpp"
 
+#include "refine/choreography/answers.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/peers/blame.hpp"
@@ -7,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
+#include <algorithm>
 
 namespace chorvet::refine {
 namespace {
@@ -17,59 +18,36 @@ public:
     ConformanceCheck(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                      const NameMap& map)
         : diagram_(diagram), files_(files), options_(options), map_(map), budget_(options.limits),
-          blank_{.subject = diagram.element.id,
-                 .subject_name = diagram.element.name,
-                 .property = "conforms",
-                 .assumptions = {.model = options.model, .tick = common_tick(diagram, files, options)}} {
-        note_instances(diagram);
-        for (const PeerFile& file : files)
-            if (const auto* model = std::get_if<bpmn::Collaboration>(&file.content)) note_instances(model->diagram);
+          answers_(diagram, "conforms", common_tick(diagram, files, options), options, budget_) {
+        for (const PeerFile& file : files) {
+            const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
+            if (model != nullptr && has_instances(model->diagram)) answers_.assumptions().instances = options.instances;
+        }
     }
 
     Findings run() && {
         try {
-            Unfolded unfolded = unfold(diagram_,
-                                       {.instances = options_.instances,
-                                        .untimed = options_.untimed,
-                                        .tick = blank_.assumptions.tick,
-                                        .no_data = options_.no_data},
-                                       budget_);
-            if (const auto* flaw = std::get_if<calculus::Flaw>(&unfolded.outcome)) {
-                Result& result = findings_.results.emplace_back(blank_);
-                result.property = "sound";
-                result.assumptions.model.reset();
-                result.verdict = Verdict::violated;
-                result.counterexample = explain_flaw(unfolded.choreography, *flaw);
-                leave_open(Reason::unsound);
-                return std::move(findings_);
-            }
-            ChoreographyModel model = make_model(std::move(unfolded.choreography),
-                                                 std::get<calculus::Behaviour>(std::move(unfolded.outcome)), budget_);
-            if (cast_files(model.choreography))
-                for (const Comm comm : options_.networks) check_network({model, given_}, comm);
+            check();
         } catch (const lts::LimitReached& reached) {
-            leave_open(reason_for(reached.limit()));
+            answers_.leave_open(reason_for(reached.limit()));
         }
-        return std::move(findings_);
+        return std::move(answers_).findings();
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
-    void note_instances(const bpmn::Diagram& diagram) {
-        for (const bpmn::Node& node : diagram.nodes)
-            if (node.loop == bpmn::LoopMarker::sequential_instances ||
-                node.loop == bpmn::LoopMarker::parallel_instances)
-                blank_.assumptions.instances = options_.instances;
-    }
-
-    void leave_open(Reason reason) {
-        for (const Comm comm : options_.networks) {
-            Result& result = findings_.results.emplace_back(blank_);
-            result.assumptions.comm = comm;
-            result.reason = reason;
-            result.stats.states = budget_.states_reached();
+    void check() {
+        bpmn::EncodeOptions encoding = encoding_for(options_);
+        encoding.tick = answers_.assumptions().tick;
+        Unfolded unfolded = unfold(diagram_, encoding, budget_);
+        if (const auto* flaw = std::get_if<calculus::Flaw>(&unfolded.outcome)) {
+            answers_.report_unsound(explain_flaw(unfolded.choreography, *flaw));
+            return;
         }
+        ChoreographyModel model = make_model(std::move(unfolded.choreography),
+                                             std::get<calculus::Behaviour>(std::move(unfolded.outcome)), budget_);
+        if (cast_files(model.choreography))
+            answers_.ask_each_network(
+                [&](Network network, Result& result) { answer({model, given_}, network, result); });
     }
 
     bool cast_files(calculus::Choreography& choreography) {
@@ -85,36 +63,23 @@ private:
             }
             for (Diagnostic& diagnostic : diagnostics) {
                 diagnostic.file = file.path;
-                findings_.diagnostics.push_back(std::move(diagnostic));
+                answers_.diagnostics().push_back(std::move(diagnostic));
             }
         }
-        for (const GivenPeer& peer : given_) blank_.assumptions.given.push_back(choreography.alphabet.peers[peer.id]);
+        for (const GivenPeer& peer : given_)
+            answers_.assumptions().given.push_back(choreography.alphabet.peers[peer.id]);
         return all_fit;
     }
 
-    void check_network(const Cast& cast, Comm comm) {
-        Result result = blank_;
-        result.assumptions.comm = comm;
-        try {
-            const CastOutcome outcome =
-                search_cast(cast, {comm, options_.bound}, options_.model, budget_, result.stats);
-            if (outcome.violation) {
-                lts::Budget unlimited;
-                result.counterexample = blame(cast, comm, *outcome.violation, unlimited);
-                result.verdict = Verdict::violated;
-            } else if (outcome.met_bound && options_.require_unbounded) {
-                result.reason = Reason::bound;
-            } else {
-                result.verdict = Verdict::holds;
-                if (outcome.met_bound) result.assumptions.bound = options_.bound;
-            }
-            if (!outcome.never_run.empty()) warn_of_lost_trace(cast, outcome.never_run);
-        } catch (const lts::LimitReached& reached) {
-            result.reason = reason_for(reached.limit());
+    void answer(const Cast& cast, Network network, Result& result) {
+        const CastOutcome outcome = search_cast(cast, network, options_.model, budget_, result.stats);
+        if (outcome.violation) {
+            lts::Budget unlimited;
+            result.counterexample = blame(cast, network.comm, *outcome.violation, unlimited);
+        } else if (outcome.met_bound) {
+            result.assumptions.bound = network.bound;
         }
-        const auto now = Clock::now();
-        result.stats.seconds = std::chrono::duration<double>(now - std::exchange(last_result_, now)).count();
-        findings_.results.push_back(std::move(result));
+        if (!outcome.never_run.empty()) warn_of_lost_trace(cast, outcome.never_run);
     }
 
     void warn_of_lost_trace(const Cast& cast, const std::vector<lts::Label>& trace) {
@@ -127,7 +92,7 @@ private:
             .message = fmt::format("the choreography allows {}, but these peers never run it", fmt::join(names, ", ")),
             .line = diagram_.element.line,
             .element = diagram_.element.id};
-        if (std::ranges::count(findings_.diagnostics, warning) == 0) findings_.diagnostics.push_back(warning);
+        if (std::ranges::count(answers_.diagnostics(), warning) == 0) answers_.diagnostics().push_back(warning);
     }
 
     const bpmn::Diagram& diagram_;
@@ -135,10 +100,8 @@ private:
     const CheckOptions& options_;
     const NameMap& map_;
     lts::Budget budget_;
-    Result blank_;
+    Answers answers_;
     std::vector<GivenPeer> given_;
-    Clock::time_point last_result_ = Clock::now();
-    Findings findings_;
 };
 
 } // namespace

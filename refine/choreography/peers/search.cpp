@@ -3,6 +3,7 @@
 #include "lts/determinise.hpp"
 #include "lts/search/search.hpp"
 #include "lts/support/sorted.hpp"
+#include "lts/support/walk.hpp"
 #include "refine/choreography/system/given_space.hpp"
 
 #include <map>
@@ -13,7 +14,6 @@ namespace {
 
 using lts::Label;
 using lts::State;
-using Mark = GivenSpace::Mark;
 
 // The search for a trace that the peers lack only gives a warning, and can be exponential.
 constexpr std::size_t most_visits_for_a_lost_trace = 300'000;
@@ -35,12 +35,12 @@ public:
 
     CastOutcome run() {
         try {
-            search_.run(Mark::unexpected_message | Mark::early_completion | Mark::missed_deadline);
+            search_.run(mark::forbidden_event);
         } catch (const lts::LimitReached&) {
             if (auto violation = marked_violation()) return {.violation = std::move(violation)};
             throw;
         }
-        CastOutcome outcome{marked_violation(), search_.first_with(Mark::held_back) != lts::no_state};
+        CastOutcome outcome{marked_violation(), search_.first_with(mark::held_back) != lts::no_state};
         try {
             if (semantics_ != Model::traces && (!outcome.violation || outcome.violation->fault == Fault::refusal))
                 look_for_a_dead_end(outcome);
@@ -57,11 +57,11 @@ private:
         const lts::NormalForm& specification = cast_.model.specification;
         const std::size_t words = space_.initial().size();
         State cut_off = lts::no_state;
-        const State stuck = search_.first_cut_off_from(Mark::finishes | Mark::held_back, [&](const lts::Word* packed) {
+        const State stuck = search_.first_cut_off_from(mark::way_to_the_end, [&](const lts::Word* packed) {
             if (!specification.always_completes(space_.node(packed))) return false;
             if (cut_off == lts::no_state) cut_off = search_.find({packed, words});
             lts::Successors out(words);
-            return (space_.visible_steps(packed, out) & Mark::refusal) != 0 &&
+            return (space_.visible_steps(packed, out) & mark::refusal) != 0 &&
                    std::ranges::all_of(space_.offers(packed), [](Label label) { return label == calculus::tock; });
         });
         if (stuck != lts::no_state)
@@ -77,27 +77,17 @@ private:
                                 .states = {space_.peer_states(search_.state(0))},
                                 .offered = space_.offers(search_.state(state))};
         for (const lts::Edge& edge : search_.edges_to(state)) {
-            violation.run.push_back(SystemSpace::action_of(edge.label));
+            violation.run.push_back(action_of(edge.label));
             violation.states.push_back(space_.peer_states(search_.state(edge.target)));
         }
-        if (fault == Fault::early_completion) violation.forbidden = calculus::done;
-        if (fault == Fault::missed_deadline) violation.forbidden = calculus::tock;
-        if (fault == Fault::unexpected_message)
-            violation.forbidden = *std::ranges::find_if(violation.offered, [&](Label label) {
-                return label >= calculus::first_message &&
-                       cast_.model.specification.automaton().step(space_.node(search_.state(state)), label) ==
-                           lts::no_state;
-            });
+        violation.forbidden = forbidden_event(fault, violation.offered, cast_.model.specification.automaton(),
+                                              space_.node(search_.state(state)));
         return violation;
     }
 
     std::optional<CastViolation> marked_violation() const {
-        for (const auto& [mark, fault] : {std::pair{Mark::unexpected_message, Fault::unexpected_message},
-                                          {Mark::early_completion, Fault::early_completion},
-                                          {Mark::missed_deadline, Fault::missed_deadline},
-                                          {Mark::refusal, Fault::refusal}})
-            if (const State state = search_.first_with(mark); state != lts::no_state) return violation_at(state, fault);
-        return std::nullopt;
+        const auto found = marked_fault(search_);
+        return found ? std::optional(violation_at(found->first, found->second)) : std::nullopt;
     }
 
     struct Onward {
@@ -105,30 +95,29 @@ private:
         std::set<Label> not_followed; // `done`, and the sends that the bound may have held back.
     };
 
-    // The messages that some of `open` can send, at once or after silent steps and waiting.
-    Onward onward_from(std::vector<State> open, std::size_t& visits) const {
+    // The messages that some of `states` can send, at once or after silent steps and waiting.
+    Onward onward_from(const std::vector<State>& states, std::size_t& visits) const {
         Onward onward;
-        std::set<State> seen(open.begin(), open.end());
         lts::Successors out(space_.initial().size());
-        for (; !open.empty(); ++visits) {
-            const lts::Word* state = search_.state(open.back());
-            open.pop_back();
+        lts::closure_of(states, [&](State number, const auto& visit) {
+            const lts::Word* state = search_.state(number);
+            ++visits;
             budget_.poll();
             out.clear();
             space_.silent_steps(state, out);
             const lts::Marks marks = space_.visible_steps(state, out);
-            if ((marks & Mark::finishes) != 0) onward.not_followed.insert(calculus::done);
-            if ((marks & Mark::held_back) != 0)
+            if ((marks & mark::finishes) != 0) onward.not_followed.insert(calculus::done);
+            if ((marks & mark::held_back) != 0)
                 for (const Label label : space_.offers(state)) onward.not_followed.insert(label);
             for (std::size_t at = 0; at < out.size(); ++at) {
-                const Action action = SystemSpace::action_of(out.step(at));
+                const Action action = action_of(out.step(at));
                 const State target = search_.find(out.state(at));
                 if (action.is_send())
                     onward.targets[action.label].push_back(target);
-                else if (seen.insert(target).second)
-                    open.push_back(target);
+                else
+                    visit(target);
             }
-        }
+        });
         return onward;
     }
 

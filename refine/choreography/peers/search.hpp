@@ -8,8 +8,7 @@ namespace chorvet::refine {
 struct CastOutcome {
     std::optional<CastViolation> violation;
     bool met_bound = false;
-    std::vector<lts::Label>
-        never_run; // A shortest sequence of messages that only the choreography has, if one was found.
+    std::vector<lts::Label> never_run; // A shortest sequence of messages that only the choreography has, if found.
 };
 
 // A violation that was found before a limit is returned. Otherwise the limit is thrown on.

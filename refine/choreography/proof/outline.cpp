@@ -43,7 +43,7 @@ lts::Lts beliefs_of(const ChoreographyModel& model, calculus::PeerId id, lts::Bu
 
 } // namespace
 
-Cast::Cast(const calculus::Choreography& whole, calculus::TermId term)
+Renumbering::Renumbering(const calculus::Choreography& whole, calculus::TermId term)
     : whole_labels{lts::silent, calculus::tock, calculus::done} {
     for (const calculus::Event& event : calculus::all_events(whole.terms, term)) whole_labels.push_back(event.label);
     lts::sort_unique(whole_labels);
@@ -59,7 +59,7 @@ Cast::Cast(const calculus::Choreography& whole, calculus::TermId term)
     }
 }
 
-Label Cast::own(Label whole_label) const { return position_in(whole_labels, whole_label); }
+Label Renumbering::own(Label whole_label) const { return position_in(whole_labels, whole_label); }
 
 lts::Lts belief_table(std::size_t states, std::vector<std::pair<State, Label>>& pairs) {
     if (!std::ranges::is_sorted(pairs)) std::ranges::sort(pairs);
@@ -82,16 +82,16 @@ Outline outline_of(const ChoreographyModel& model, lts::Budget& budget) {
     return outline;
 }
 
-ChoreographyModel cast_model(const Cast& cast, const calculus::Behaviour& behaviour, std::optional<Duration> tick,
-                             lts::Budget& budget) {
+ChoreographyModel renumbered_model(const Renumbering& numbers, const calculus::Behaviour& behaviour,
+                                   std::optional<Duration> tick, lts::Budget& budget) {
     calculus::Behaviour renumbered{.origins = behaviour.origins};
     std::vector<lts::Edge> row;
     for (State state = 0; state < behaviour.system.size(); ++state) {
         row.clear();
-        for (const auto [label, target] : behaviour.system.edges(state)) row.push_back({cast.own(label), target});
+        for (const auto [label, target] : behaviour.system.edges(state)) row.push_back({numbers.own(label), target});
         renumbered.system.add_state(row);
     }
-    return make_model({.alphabet = cast.alphabet, .tick = tick}, std::move(renumbered), budget);
+    return make_model({.alphabet = numbers.alphabet, .tick = tick}, std::move(renumbered), budget);
 }
 
 } // namespace chorvet::refine

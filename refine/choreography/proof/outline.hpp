@@ -3,7 +3,7 @@
 #pragma once
 
 #include "refine/choreography/model.hpp"
-#include "refine/choreography/warnings.hpp"
+#include "refine/choreography/observe.hpp"
 #include "refine/core/result.hpp"
 
 #include <vector>
@@ -11,8 +11,8 @@
 namespace chorvet::refine {
 
 // The messages and peers of one term, numbered anew, so that the cost of a slice does not depend on the whole.
-struct Cast {
-    Cast(const calculus::Choreography& whole, calculus::TermId term);
+struct Renumbering {
+    Renumbering(const calculus::Choreography& whole, calculus::TermId term);
 
     lts::Label own(lts::Label whole_label) const;
 
@@ -37,13 +37,13 @@ struct Outline {
 
 Outline outline_of(const ChoreographyModel& model, lts::Budget& budget);
 
-// The model of a term in the numbers of its cast. It has no terms, so it cannot be explained.
-ChoreographyModel cast_model(const Cast& cast, const calculus::Behaviour& behaviour, std::optional<Duration> tick,
-                             lts::Budget& budget);
+// The model of a term in its own numbers. It has no terms, so it cannot be explained.
+ChoreographyModel renumbered_model(const Renumbering& numbers, const calculus::Behaviour& behaviour,
+                                   std::optional<Duration> tick, lts::Budget& budget);
 
-// In the numbers of the cast. Throws calculus::NeedsTicks if the term has no such outline of a modest size.
-Outline outline_by_zones(calculus::Terms& terms, calculus::TermId term, const Cast& cast, std::size_t most_zones,
-                         Observations& observations, lts::Budget& budget);
+// In the term's own numbers. Throws calculus::NeedsTicks if the term has no such outline of a modest size.
+Outline outline_by_zones(calculus::Terms& terms, calculus::TermId term, const Renumbering& numbers,
+                         std::size_t most_zones, Observations& observations, lts::Budget& budget);
 
 // From (state, label) pairs in any order.
 lts::Lts belief_table(std::size_t states, std::vector<std::pair<lts::State, lts::Label>>& pairs);

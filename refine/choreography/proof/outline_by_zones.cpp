@@ -18,16 +18,16 @@ using lts::State;
 
 class ZoneOutliner {
 public:
-    ZoneOutliner(calculus::Terms& terms, calculus::TermId term, const Cast& cast, std::size_t most_zones,
+    ZoneOutliner(calculus::Terms& terms, calculus::TermId term, const Renumbering& numbers, std::size_t most_zones,
                  Observations& observations, lts::Budget& budget)
-        : phases_(terms, term, budget), cast_(cast), zones_left_(most_zones), observations_(observations),
-          budget_(budget), is_never_optional_(cast.alphabet.label_count(), true) {}
+        : phases_(terms, term, budget), numbers_(numbers), zones_left_(most_zones), observations_(observations),
+          budget_(budget), is_never_optional_(numbers.alphabet.label_count(), true) {}
 
     Outline build() && {
         Outline outline{.is_timed = true, .automaton = reachable_automaton()};
         outline.is_never_optional = std::move(is_never_optional_);
-        observe_automaton(outline.automaton, cast_.alphabet, observations_);
-        for (calculus::PeerId peer = 0; peer < cast_.alphabet.peers.size(); ++peer)
+        observe_automaton(outline.automaton, numbers_.alphabet, observations_);
+        for (calculus::PeerId peer = 0; peer < numbers_.alphabet.peers.size(); ++peer)
             outline.beliefs.push_back(twin_beliefs(peer));
         return outline;
     }
@@ -57,9 +57,9 @@ private:
                 const Phases::Location& location = phases_[state.copies[0]];
                 observations_.fired.insert(observations_.fired.end(), location.fired.begin(), location.fired.end());
                 for (const auto [label, target] : location.events) {
-                    add_edge(state.copies[0], cast_.own(label), target);
+                    add_edge(state.copies[0], numbers_.own(label), target);
                     if (!phases_.is_due_while_time_passes(state.copies[0], label))
-                        is_never_optional_[cast_.own(label)] = false;
+                        is_never_optional_[numbers_.own(label)] = false;
                     graph.add(graph.moved(state, 0, target));
                 }
             },
@@ -78,7 +78,7 @@ private:
 
     void note_wait_in_vain(calculus::PeerId peer, const Phases::Location& real, const Phases::Location& believed) {
         const auto is_receive = [&](const lts::Edge& edge) {
-            return edge.label != calculus::done && cast_.alphabet.message(cast_.own(edge.label)).to == peer;
+            return edge.label != calculus::done && numbers_.alphabet.message(numbers_.own(edge.label)).to == peer;
         };
         auto& waiting = observations_.left_waiting;
         if ((waiting.empty() || waiting.back() != peer) && believed.is_steady && believed.clocks.empty() &&
@@ -88,7 +88,7 @@ private:
     }
 
     lts::Lts twin_beliefs(calculus::PeerId peer) {
-        const auto sees = [&](Label label) { return cast_.alphabet.sees(peer, cast_.own(label)); };
+        const auto sees = [&](Label label) { return numbers_.alphabet.sees(peer, numbers_.own(label)); };
         std::vector<std::pair<State, Label>> accepted;
         ZoneGraph graph(phases_, zones_left_, budget_);
         graph.add(graph.initial(2));
@@ -105,7 +105,7 @@ private:
                     graph.add(graph.moved(state, 1, target));
                     continue;
                 }
-                accepted.emplace_back(here, cast_.own(label));
+                accepted.emplace_back(here, numbers_.own(label));
                 const auto same = std::ranges::find(real.events, label, &lts::Edge::label);
                 if (same != real.events.end()) graph.add(graph.moved(graph.moved(state, 1, target), 0, same->target));
             }
@@ -115,7 +115,7 @@ private:
     }
 
     Phases phases_;
-    const Cast& cast_;
+    const Renumbering& numbers_;
     std::size_t zones_left_;
     Observations& observations_;
     lts::Budget& budget_;
@@ -126,10 +126,10 @@ private:
 
 } // namespace
 
-Outline outline_by_zones(calculus::Terms& terms, calculus::TermId term, const Cast& cast, std::size_t most_zones,
-                         Observations& observations, lts::Budget& budget) {
+Outline outline_by_zones(calculus::Terms& terms, calculus::TermId term, const Renumbering& numbers,
+                         std::size_t most_zones, Observations& observations, lts::Budget& budget) {
     budget.begin("following the clocks");
-    return ZoneOutliner(terms, term, cast, most_zones, observations, budget).build();
+    return ZoneOutliner(terms, term, numbers, most_zones, observations, budget).build();
 }
 
 } // namespace chorvet::refine

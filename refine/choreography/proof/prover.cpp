@@ -48,12 +48,12 @@ const Prover::Node& Prover::tree(Comm comm) {
 // Unfolding the whole is left to the search, which needs that anyway.
 const Prover::Leaf& Prover::leaf(TermId term) {
     if (const auto found = leaves_.find(term); found != leaves_.end()) return found->second;
-    Leaf leaf{.cast = Cast(choreography_, term)};
+    Leaf leaf{.numbers = Renumbering(choreography_, term)};
     if (choreography_.tick) {
         try {
             const std::size_t most_zones = zones_worth_trying(unfolded_size(choreography_.terms, term));
             leaf.outline =
-                outline_by_zones(choreography_.terms, term, leaf.cast, most_zones, leaf.observations, budget_);
+                outline_by_zones(choreography_.terms, term, leaf.numbers, most_zones, leaf.observations, budget_);
         } catch (const calculus::NeedsTicks&) {
             leaf.observations = {};
         }
@@ -61,7 +61,7 @@ const Prover::Leaf& Prover::leaf(TermId term) {
     if (!leaf.outline && term != choreography_.body) {
         const auto outcome = calculus::compile(choreography_, term, budget_);
         if (const auto* behaviour = std::get_if<calculus::Behaviour>(&outcome)) {
-            const ChoreographyModel model = cast_model(leaf.cast, *behaviour, choreography_.tick, budget_);
+            const ChoreographyModel model = renumbered_model(leaf.numbers, *behaviour, choreography_.tick, budget_);
             leaf.outline = outline_of(model, budget_);
             leaf.observations = observe(model);
         }
@@ -76,7 +76,7 @@ void Prover::collect_leaves(const Node& node, std::vector<TermId>& terms) const 
 }
 
 Prover::Doubt Prover::doubt_about(TermId term) {
-    const auto& labels = leaf(term).cast.whole_labels;
+    const auto& labels = leaf(term).numbers.whole_labels;
     return {{labels.begin(), labels.end()}, term == choreography_.body};
 }
 
@@ -86,16 +86,16 @@ Prover::Soundness Prover::soundness(Comm comm) {
     Observations all;
     std::map<PeerId, bool> always_waits; // One slice can lack the branch that tells the peer.
     for (const TermId term : terms) {
-        const auto& [cast, outline, seen, is_unsound] = leaf(term);
+        const auto& [numbers, outline, seen, is_unsound] = leaf(term);
         if (is_unsound) return {.unsound = doubt_about(term)};
         if (!outline) return {};
         all.fired.insert(all.fired.end(), seen.fired.begin(), seen.fired.end());
         all.can_lose_the_end = all.can_lose_the_end || seen.can_lose_the_end;
         for (const auto& [one, other] : seen.rivals)
-            if (cast.whole_labels[other] < first_cue_)
-                all.rivals.emplace_back(cast.whole_labels[one], cast.whole_labels[other]);
-        for (PeerId peer = 0; peer < cast.whole_peers.size(); ++peer) {
-            bool& waits = always_waits.emplace(cast.whole_peers[peer], true).first->second;
+            if (numbers.whole_labels[other] < first_cue_)
+                all.rivals.emplace_back(numbers.whole_labels[one], numbers.whole_labels[other]);
+        for (PeerId peer = 0; peer < numbers.whole_peers.size(); ++peer) {
+            bool& waits = always_waits.emplace(numbers.whole_peers[peer], true).first->second;
             waits = waits && std::ranges::binary_search(seen.left_waiting, peer);
         }
     }
@@ -112,13 +112,13 @@ Prover::Overtakers Prover::prove_leaf(TermId term, Comm comm, Stats& stats) {
     stats.states += own.outline->automaton.size();
     stats.transitions += own.outline->automaton.edge_count();
     const std::vector<bool>& is_sure = own.outline->is_never_optional;
-    for (lts::Label label = 0; label < own.cast.whole_labels.size(); ++label)
-        if (std::ranges::binary_search(cued_.end_cues, own.cast.whole_labels[label]) &&
+    for (lts::Label label = 0; label < own.numbers.whole_labels.size(); ++label)
+        if (std::ranges::binary_search(cued_.end_cues, own.numbers.whole_labels[label]) &&
             (is_sure.empty() || !is_sure[label]))
             return std::nullopt;
-    auto proof = prove_orderly(*own.outline, own.cast.alphabet, comm, budget_);
+    auto proof = prove_orderly(*own.outline, own.numbers.alphabet, comm, budget_);
     if (!proof) return std::nullopt;
-    for (PeerId& peer : proof->overtakers) peer = own.cast.whole_peers[peer];
+    for (PeerId& peer : proof->overtakers) peer = own.numbers.whole_peers[peer];
     return std::move(proof->overtakers);
 }
 

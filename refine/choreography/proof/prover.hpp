@@ -43,7 +43,7 @@ public:
 
 private:
     struct Leaf {
-        Cast cast;
+        Renumbering numbers;
         std::optional<Outline> outline;
         Observations observations;
         bool is_unsound = false;

@@ -49,14 +49,9 @@ private:
         return passage.from / 2 == passage.to / 2 && passages_.task_at(passage.from) != nullptr;
     }
 
-    bool is_stream(NodeId task) const {
-        return nodes_[task].loop == bpmn::LoopMarker::standard && nodes_[task].messages.size() == 1;
-    }
-
-    // Only its sender knows when a stream is over.
     PeerId last_holder(NodeId task) const {
         const bpmn::Message& last = nodes_[task].messages.back();
-        return is_stream(task) || is_before_terminate(task) ? last.from : last.to;
+        return is_stream(nodes_[task]) || is_before_terminate(task) ? last.from : last.to;
     }
 
     bool is_before_terminate(NodeId task) const {
@@ -131,8 +126,7 @@ private:
         const bool is_strict = style_.strictness == Strictness::strict;
         const auto pass_to = [&](PeerId next) { draft_.tell(passage, std::exchange(from, next), next); };
         if (const bpmn::Node* task = passages_.task_at(passage.from)) {
-            if (is_strict && is_stream(passage.from / 2) && !sole_senders_[passage.from / 2])
-                pass_to(task->messages.back().to);
+            if (is_strict && is_stream(*task) && !sole_senders_[passage.from / 2]) pass_to(task->messages.back().to);
             if (!is_strict && task->messages.back().from == to && task->loop != bpmn::LoopMarker::standard) from = to;
         }
         const bpmn::Node* next = passages_.task_at(passage.to);

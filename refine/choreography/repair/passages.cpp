@@ -1,6 +1,6 @@
 #include "refine/choreography/repair/passages.hpp"
 
-#include <algorithm>
+#include "lts/support/walk.hpp"
 
 namespace chorvet::refine {
 
@@ -49,40 +49,32 @@ const bpmn::Node* Passages::task_at(Doorway doorway) const {
 Surroundings Passages::around(Doorway doorway, Direction direction) const {
     const bool is_ahead = direction == Direction::ahead;
     Surroundings found;
-    std::vector<bool> seen(start() + 1);
-    seen[doorway] = true;
-    std::vector<Doorway> reached{doorway};
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-        const Doorway here = reached[at];
+    lts::closure_of(std::vector{doorway}, [&](Doorway here, const auto& visit) {
         found.has_start = found.has_start || here == start();
         if (task_at(here) != nullptr && (here == entry(here / 2)) == is_ahead) found.tasks.push_back(here / 2);
         for (const std::size_t index : (is_ahead ? leaving_ : entering_)[here]) {
             found.passages.push_back(&passages_[index]);
-            const Doorway next = is_ahead ? passages_[index].to : passages_[index].from;
-            if (!seen[next]) reached.push_back(next);
-            seen[next] = true;
+            visit(is_ahead ? passages_[index].to : passages_[index].from);
         }
-    }
+    });
     return found;
 }
 
 std::optional<NodeId> Passages::race_at(Doorway doorway) const {
-    std::vector<Doorway> reached{doorway};
-    for (std::size_t at = 0; at < reached.size(); ++at) {
-        const Doorway here = reached[at];
-        if (here == start()) continue;
+    std::optional<NodeId> race;
+    lts::closure_of(std::vector{doorway}, [&](Doorway here, const auto& visit) {
+        if (race || here == start()) return;
         const NodeKind kind = diagram_.nodes[here / 2].kind;
         if (here == exit(here / 2)) {
-            if (kind == NodeKind::event_based) return here / 2;
+            if (kind == NodeKind::event_based) race = here / 2;
             const bool is_join = kind != NodeKind::exclusive && topology_[here / 2].incoming.size() > 1;
             if (is_join || kind == NodeKind::task || kind == NodeKind::scope || kind == NodeKind::timer ||
                 kind == NodeKind::silent_step || kind == NodeKind::boundary)
-                continue;
+                return;
         }
-        for (const std::size_t index : entering_[here])
-            if (std::ranges::count(reached, passages_[index].from) == 0) reached.push_back(passages_[index].from);
-    }
-    return std::nullopt;
+        for (const std::size_t index : entering_[here]) visit(passages_[index].from);
+    });
+    return race;
 }
 
 } // namespace chorvet::refine

@@ -27,6 +27,11 @@ struct Surroundings {
     bool has_start = false;
 };
 
+// A one-way task that repeats, so that only its sender knows when it is over.
+inline bool is_stream(const bpmn::Node& task) {
+    return task.loop == bpmn::LoopMarker::standard && task.messages.size() == 1;
+}
+
 class Passages {
 public:
     Passages(const bpmn::Editor& editor, const bpmn::Edited& edited);

@@ -80,8 +80,7 @@ private:
         const Surroundings before = passages_.around(passage.from, Direction::back);
         for (const NodeId task : before.tasks) {
             const bpmn::Message& last = nodes_[task].messages.back();
-            const bool is_stream = nodes_[task].loop == bpmn::LoopMarker::standard && nodes_[task].messages.size() == 1;
-            offer(tellers, last.to, is_stream ? 2 : 0);
+            offer(tellers, last.to, is_stream(nodes_[task]) ? 2 : 0);
             offer(tellers, last.from, 0.5);
         }
         const bool is_on_branch = passages_.task_at(passage.from) == nullptr;

@@ -2,6 +2,7 @@
 
 #include "bpmn/encode/tick.hpp"
 #include "lts/determinise.hpp"
+#include "lts/support/walk.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
@@ -40,20 +41,22 @@ std::vector<Label> translation(const calculus::Alphabet& from, const calculus::A
 
 // Both automata are deterministic.
 Kinship kinship_of(const lts::Lts& edited, const std::vector<Label>& translated, const lts::Lts& original) {
+    using Pair = std::pair<lts::State, lts::State>;
     bool has_all = true;
+    bool has_more = false;
     boost::unordered_flat_set<Label> occurring;
-    boost::unordered_flat_set<std::pair<lts::State, lts::State>> seen{{0, 0}};
-    for (std::vector<std::pair<lts::State, lts::State>> open{{0, 0}}; !open.empty();) {
-        const auto [own, theirs] = open.back();
-        open.pop_back();
+    lts::closure_of(std::vector{Pair{0, 0}}, [&](Pair pair, const auto& visit) {
+        const auto [own, theirs] = pair;
         has_all = has_all && edited.edges(own).size() == original.edges(theirs).size();
         for (const lts::Edge& edge : edited.edges(own)) {
             const lts::State next = original.step(theirs, translated[edge.label]);
-            if (next == lts::no_state) return Kinship::other;
+            has_more = has_more || next == lts::no_state;
+            if (has_more) return;
             occurring.insert(translated[edge.label]);
-            if (seen.emplace(edge.target, next).second) open.emplace_back(edge.target, next);
+            visit(Pair{edge.target, next});
         }
-    }
+    });
+    if (has_more) return Kinship::other;
     for (lts::State state = 0; state < original.size(); ++state)
         for (const lts::Edge& edge : original.edges(state))
             if (!occurring.contains(edge.label)) return Kinship::other;

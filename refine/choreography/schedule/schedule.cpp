@@ -5,6 +5,7 @@
 #include "bpmn/encode/tick.hpp"
 #include "calculus/schedule/planner.hpp"
 #include "calculus/schedule/unfolding.hpp"
+#include "refine/choreography/answers.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/model.hpp"
 #include "refine/choreography/schedule/planned.hpp"
@@ -15,10 +16,6 @@
 
 namespace chorvet::refine {
 namespace {
-
-bool is_multi_instance(const bpmn::Node& node) {
-    return node.loop == bpmn::LoopMarker::sequential_instances || node.loop == bpmn::LoopMarker::parallel_instances;
-}
 
 // Where no message or timer has a duration, any tick gives the same answers. Runs read best in the unit of the limits.
 std::optional<Duration> tick_of_limits(const bpmn::Diagram& diagram, const CheckOptions& options,
@@ -38,15 +35,12 @@ class Scheduler {
 public:
     Scheduler(const bpmn::Diagram& diagram, const CheckOptions& options, std::optional<Duration> deadline)
         : diagram_(diagram), options_(options), deadline_(deadline), budget_(options.limits),
-          encoding_{.instances = options.instances,
-                    .untimed = options.untimed,
-                    .tick = options.tick,
-                    .no_data = options.no_data},
+          encoding_(encoding_for(options)),
           result_{.subject = diagram.element.id, .subject_name = diagram.element.name, .property = "in-time"} {
         auto& tick = result_.assumptions.tick;
         if (!options.untimed) tick = bpmn::choose_tick(diagram, options.tick);
         if (!tick) tick = tick_of_limits(diagram, options, deadline);
-        if (std::ranges::any_of(diagram.nodes, is_multi_instance)) result_.assumptions.instances = options.instances;
+        if (has_instances(diagram)) result_.assumptions.instances = options.instances;
     }
 
     Findings run() && {

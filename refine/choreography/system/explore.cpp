@@ -34,7 +34,7 @@ public:
 
     Exploration run() {
         try {
-            search_.run(SystemSpace::unexpected_message | SystemSpace::early_completion | SystemSpace::missed_deadline);
+            search_.run(mark::forbidden_event);
         } catch (const lts::LimitReached&) {
             // What was found before the limit is real.
             if (auto violation = marked_violation()) return {.violation = std::move(violation)};
@@ -42,44 +42,31 @@ public:
         }
         auto violation = marked_violation();
         if (!violation && semantics_ != Model::traces) violation = lost_completion();
-        return {std::move(violation), search_.first_with(SystemSpace::held_back) != no_state};
+        return {std::move(violation), search_.first_with(mark::held_back) != no_state};
     }
 
 private:
-    Violation violation_at(State state, Fault fault, std::optional<lts::Label> forbidden = {}) const {
+    Violation violation_at(State state, Fault fault) const {
         Violation violation{.fault = fault};
-        for (const lts::Step step : search_.path_to(state)) append(violation.run, SystemSpace::action_of(step));
-        if (forbidden) append(violation.run, {.label = *forbidden});
-        return violation;
-    }
-
-    lts::Label forbidden_send(State state) const {
+        for (const lts::Step step : search_.path_to(state)) append(violation.run, action_of(step));
         std::vector<lts::Label> offered;
         space_.offers(search_.state(state), offered);
         const State node = space_.node(search_.state(state));
-        return *std::ranges::find_if(offered, [&](lts::Label label) {
-            return label >= calculus::first_message && specification_.automaton().step(node, label) == no_state;
-        });
+        if (const auto last = forbidden_event(fault, offered, specification_.automaton(), node))
+            append(violation.run, {.label = *last});
+        return violation;
     }
 
     std::optional<Violation> marked_violation() const {
-        if (const State state = search_.first_with(SystemSpace::unexpected_message); state != no_state)
-            return violation_at(state, Fault::unexpected_message, forbidden_send(state));
-        if (const State state = search_.first_with(SystemSpace::early_completion); state != no_state)
-            return violation_at(state, Fault::early_completion, calculus::done);
-        if (const State state = search_.first_with(SystemSpace::missed_deadline); state != no_state)
-            return violation_at(state, Fault::missed_deadline, calculus::tock);
-        if (const State state = search_.first_with(SystemSpace::refusal); state != no_state)
-            return violation_at(state, Fault::refusal);
-        return std::nullopt;
+        const auto found = marked_fault(search_);
+        return found ? std::optional(violation_at(found->first, found->second)) : std::nullopt;
     }
 
     std::optional<Violation> lost_completion() {
         if (!has_cycle(specification_.automaton())) return std::nullopt;
-        const State state =
-            search_.first_cut_off_from(SystemSpace::finishes | SystemSpace::held_back, [&](const lts::Word* packed) {
-                return specification_.always_completes(space_.node(packed));
-            });
+        const State state = search_.first_cut_off_from(mark::way_to_the_end, [&](const lts::Word* packed) {
+            return specification_.always_completes(space_.node(packed));
+        });
         if (state == no_state) return std::nullopt;
         return violation_at(state, Fault::cannot_complete);
     }

@@ -34,7 +34,7 @@ void GivenSpace::silent_steps(const Word* state, lts::Successors& out) const {
     for (const Queue& queue : queues_) {
         queue.for_each_deliverable(state, [&](std::size_t position, Label label) {
             for (const lts::Edge& edge : edges(state, queue.receiver(), label)) {
-                Word* next = out.add(state, (2 * label) + 1);
+                Word* next = out.add(state, step_receiving(label));
                 fields_[queue.receiver()].set(next, edge.target);
                 queue.remove(next, position);
             }
@@ -42,7 +42,7 @@ void GivenSpace::silent_steps(const Word* state, lts::Successors& out) const {
     }
     for (PeerId peer = 0; peer < peers_.size(); ++peer)
         for (const lts::Edge& edge : edges(state, peer, lts::silent))
-            fields_[peer].set(out.add(state, 2 * lts::silent), edge.target);
+            fields_[peer].set(out.add(state, step_doing(lts::silent)), edge.target);
 }
 
 bool GivenSpace::can_receive(const Word* state) const {
@@ -94,7 +94,7 @@ void GivenSpace::add_sends(const Word* state, Label label, State node, lts::Succ
     const calculus::Message& message = alphabet_.message(label);
     for (const lts::Edge& send : edges(state, message.from, label)) {
         const auto sent = [&] {
-            Word* next = out.add(state, 2 * label);
+            Word* next = out.add(state, step_doing(label));
             node_.set(next, node);
             fields_[message.from].set(next, send.target);
             return next;
@@ -113,7 +113,7 @@ void GivenSpace::add_tocks(const Word* state, State node, lts::Successors& out) 
     for (PeerId peer = 0; peer < peers_.size(); ++peer)
         ways *= std::max<std::size_t>(1, edges(state, peer, calculus::tock).size());
     for (std::size_t way = 0; way < ways; ++way) {
-        Word* next = out.add(state, 2 * calculus::tock);
+        Word* next = out.add(state, step_doing(calculus::tock));
         node_.set(next, node);
         std::size_t digits = way;
         for (PeerId peer = 0; peer < peers_.size(); ++peer) {
@@ -131,17 +131,17 @@ lts::Marks GivenSpace::visible_steps(const Word* state, lts::Successors& out) co
     for (const Label label : offered) {
         const State target = specification_.automaton().step(node(state), label);
         if (label == calculus::done)
-            marks |= target == lts::no_state ? Mark::early_completion : Mark::finishes;
+            marks |= target == lts::no_state ? mark::early_completion : mark::finishes;
         else if (target == lts::no_state)
-            marks |= label == calculus::tock ? Mark::missed_deadline : Mark::unexpected_message;
+            marks |= label == calculus::tock ? mark::missed_deadline : mark::unexpected_message;
         else if (label == calculus::tock)
             add_tocks(state, target, out);
         else if (!is_sync_ && queues_[routes_[label].queue].is_full(state))
-            marks |= Mark::held_back;
+            marks |= mark::held_back;
         else
             add_sends(state, label, target, out);
     }
-    if (checks_refusals_ && is_stable(state) && !specification_.accepts(node(state), offered)) marks |= Mark::refusal;
+    if (checks_refusals_ && is_stable(state) && !specification_.accepts(node(state), offered)) marks |= mark::refusal;
     return marks;
 }
 

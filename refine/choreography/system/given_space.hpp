@@ -2,16 +2,15 @@
 // that the search of projected peers keeps its tables and its one step for each label.
 #pragma once
 
-#include "refine/choreography/system/space.hpp"
+#include "refine/choreography/model.hpp"
+#include "refine/choreography/system/marks.hpp"
+#include "refine/choreography/system/queues.hpp"
 
 namespace chorvet::refine {
 
 class GivenSpace final : public lts::StateSpace {
 public:
-    using Mark = SystemSpace::Mark;
-
-    // `peers` has one for each participant, and must outlive the space. Steps are read by SystemSpace::action_of; a
-    // peer's own silent step has the silent label.
+    // `peers` has one for each participant, and must outlive the space. A peer's own step has the silent label.
     GivenSpace(const ChoreographyModel& model, std::vector<const lts::Lts*> peers, Network network, Model semantics);
 
     std::vector<lts::Word> initial() const override { return std::vector<lts::Word>(layout_.words()); }

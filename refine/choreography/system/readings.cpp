@@ -1,6 +1,7 @@
 #include "refine/choreography/system/readings.hpp"
 
 #include "lts/support/sorted.hpp"
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -15,17 +16,14 @@ using lts::State;
 // All that `state` offers, now or after silent steps. The smallest of these sets are the stable offers.
 std::vector<Label> eventual_offer(const lts::Lts& system, State state) {
     std::vector<Label> labels;
-    boost::unordered_flat_set<State> seen{state};
-    for (std::vector<State> open{state}; !open.empty();) {
-        const auto edges = system.edges(open.back());
-        open.pop_back();
-        for (const lts::Edge& edge : edges) {
-            if (edge.label != lts::silent)
+    lts::closure_of(std::vector{state}, [&](State reached, const auto& visit) {
+        for (const lts::Edge& edge : system.edges(reached)) {
+            if (edge.label == lts::silent)
+                visit(edge.target);
+            else
                 labels.push_back(edge.label);
-            else if (seen.insert(edge.target).second)
-                open.push_back(edge.target);
         }
-    }
+    });
     lts::sort_unique(labels);
     return labels;
 }

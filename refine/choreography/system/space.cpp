@@ -62,7 +62,7 @@ void SystemSpace::silent_steps(const Word* state, lts::Successors& out) const {
             const Peer& receiver = peers_[queue.receiver()];
             const State target = receiver.after(state, label);
             if (target == no_state) return;
-            Word* next = out.add(state, (2 * label) + 1);
+            Word* next = out.add(state, step_receiving(label));
             receiver.field.set(next, target);
             queue.remove(next, position);
         });
@@ -113,7 +113,7 @@ lts::Marks SystemSpace::visible_steps(const Word* state, lts::Successors& out) c
     const State here = node(state);
     lts::Marks marks = 0;
     std::size_t allowed_offers = 0;
-    const auto node_after = [&](Label label, Mark if_forbidden) {
+    const auto node_after = [&](Label label, lts::Marks if_forbidden) {
         const State target = allowed.step(here, label);
         if (target == no_state)
             marks |= if_forbidden;
@@ -123,13 +123,13 @@ lts::Marks SystemSpace::visible_steps(const Word* state, lts::Successors& out) c
     };
 
     for_each_send(state, [&](const Peer& sender, const Send& send, State met) {
-        const State target = node_after(send.label, unexpected_message);
+        const State target = node_after(send.label, mark::unexpected_message);
         if (target == no_state) return;
         if (!is_sync_ && queues_[send.route].is_full(state)) {
-            marks |= held_back;
+            marks |= mark::held_back;
             return;
         }
-        Word* next = out.add(state, 2 * send.label);
+        Word* next = out.add(state, step_doing(send.label));
         node_.set(next, target);
         sender.field.set(next, send.target);
         if (is_sync_)
@@ -139,17 +139,17 @@ lts::Marks SystemSpace::visible_steps(const Word* state, lts::Successors& out) c
     });
 
     if (lets_time_pass(state)) {
-        if (const State target = node_after(tock, missed_deadline); target != no_state) {
-            Word* next = out.add(state, 2 * tock);
+        if (const State target = node_after(tock, mark::missed_deadline); target != no_state) {
+            Word* next = out.add(state, step_doing(tock));
             node_.set(next, target);
             for (const Peer& peer : peers_)
                 if (const State later = peer.in(state).after_tock; later != no_state) peer.field.set(next, later);
         }
     }
-    if (can_finish(state) && node_after(done, early_completion) != no_state) marks |= finishes;
+    if (can_finish(state) && node_after(done, mark::early_completion) != no_state) marks |= mark::finishes;
 
     // A state that offers all that the choreography allows refuses nothing.
-    if (checks_refusals_ && allowed_offers < allowed.edges(here).size() && refuses(state)) marks |= refusal;
+    if (checks_refusals_ && allowed_offers < allowed.edges(here).size() && refuses(state)) marks |= mark::refusal;
     return marks;
 }
 

@@ -4,8 +4,8 @@
 
 #include "lts/search/state_space.hpp"
 #include "refine/choreography/model.hpp"
+#include "refine/choreography/system/marks.hpp"
 #include "refine/choreography/system/queues.hpp"
-#include "refine/choreography/system/run.hpp"
 
 #include <span>
 #include <vector>
@@ -14,22 +14,11 @@ namespace chorvet::refine {
 
 class SystemSpace final : public lts::StateSpace {
 public:
-    enum Mark : lts::Marks {
-        unexpected_message = 1U << 0U,
-        early_completion = 1U << 1U,
-        missed_deadline = 1U << 2U,
-        refusal = 1U << 3U,
-        held_back = 1U << 4U, // Only the bound stops a send.
-        finishes = 1U << 5U,
-    };
-
     SystemSpace(const ChoreographyModel& model, Network network, Model semantics);
 
     std::vector<lts::Word> initial() const override { return std::vector<lts::Word>(layout_.words()); }
     void silent_steps(const lts::Word* state, lts::Successors& out) const override;
     lts::Marks visible_steps(const lts::Word* state, lts::Successors& out) const override;
-
-    static Action action_of(lts::Step step) { return {.label = step / 2, .is_receive = step % 2 != 0}; }
 
     lts::State node(const lts::Word* state) const { return node_.get(state); }
 

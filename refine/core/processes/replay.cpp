@@ -1,8 +1,7 @@
 #include "refine/core/processes/replay.hpp"
 
+#include "lts/support/walk.hpp"
 #include "refine/core/processes/subsets.hpp"
-
-#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <stdexcept>
 
@@ -20,7 +19,7 @@ public:
         std::vector<lts::State> next;
         for (const lts::State state : states_)
             for (const lts::Edge& edge : system_.edges(state, label)) next.push_back(edge.target);
-        settle(std::move(next));
+        settle(next);
     }
 
     bool possible() const { return !states_.empty(); }
@@ -38,21 +37,17 @@ public:
     }
 
 private:
-    void settle(std::vector<lts::State> open) {
-        states_ = {};
-        while (!open.empty()) {
-            const lts::State state = open.back();
-            open.pop_back();
+    void settle(const std::vector<lts::State>& reached) {
+        states_ = lts::closure_of(reached, [&](lts::State state, const auto& visit) {
             budget_.poll();
-            if (!states_.insert(state).second) continue;
-            for (const lts::Edge& edge : system_.edges(state, lts::silent)) open.push_back(edge.target);
-        }
+            for (const lts::Edge& edge : system_.edges(state, lts::silent)) visit(edge.target);
+        });
     }
 
     const lts::Lts& system_;
     lts::Budget& budget_;
     std::vector<bool> divergent_;
-    boost::unordered_flat_set<lts::State> states_;
+    std::vector<lts::State> states_;
 };
 
 void insist_on_replay(bool fact) {

@@ -4,6 +4,7 @@
 #include "calculus/terms/walk.hpp"
 #include "lts/graph.hpp"
 #include "lts/support/sorted.hpp"
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -172,26 +173,22 @@ void Context::find_markers() {
                 after_message[label] = either_step(after_message[label], std::max(next[target], other_steps));
 
     // Every region that silent edges reach from an unclear step is unmarked.
-    std::vector<State> open;
-    if (next[0] < first_region) open.push_back(0);
+    std::vector<State> unclear;
+    if (next[0] < first_region) unclear.push_back(0);
     for (State node = 0; node < graph_.size(); ++node) {
         for (const auto [label, target] : graph_.edges(node)) {
             if (has_message(label) && after_message[label] >= first_region)
                 regions_[after_message[label] - first_region].markers.push_back(label);
             else if (label != lts::silent)
-                open.push_back(target);
+                unclear.push_back(target);
         }
     }
-    for (std::vector<bool> seen(graph_.size()); !open.empty();) {
-        const State node = open.back();
-        open.pop_back();
-        if (seen[node]) continue;
-        seen[node] = true;
+    lts::reached_from(graph_.size(), unclear, [&](State node, const auto& visit) {
         for (const auto [label, target] : graph_.edges(node)) {
-            if (label == lts::silent) open.push_back(target);
+            if (label == lts::silent) visit(target);
             if (label >= first_region) regions_[label - first_region].is_marked = false;
         }
-    }
+    });
 }
 
 void Context::find_timed_sequels() {
@@ -205,33 +202,32 @@ void Context::find_timed_sequels() {
 }
 
 std::optional<Label> Context::some_message_after(std::size_t region) const {
-    boost::unordered_flat_set<State> seen;
-    for (std::vector<State> open = exits_[region]; !open.empty();) {
-        const auto edges = graph_.edges(open.back());
-        open.pop_back();
-        for (const auto [label, target] : edges) {
-            if (has_message(label)) return label;
-            if (label <= calculus::tock && seen.insert(target).second) open.push_back(target);
+    std::optional<Label> found;
+    lts::closure_of(exits_[region], [&](State node, const auto& visit) {
+        for (const auto [label, target] : graph_.edges(node)) {
+            if (found) return;
+            if (has_message(label)) found = label;
+            if (label <= calculus::tock) visit(target);
         }
-    }
-    return std::nullopt;
+    });
+    return found;
 }
 
 bool Context::separates(const calculus::Alphabet& alphabet, calculus::PeerId peer,
                         const std::vector<std::size_t>& own_regions) const {
-    std::vector<State> open;
-    for (const std::size_t region : own_regions) open.insert(open.end(), exits_[region].begin(), exits_[region].end());
-    for (boost::unordered_flat_set<State> seen; !open.empty();) {
-        const State node = open.back();
-        open.pop_back();
-        if (!seen.insert(node).second) continue;
+    std::vector<State> exits;
+    for (const std::size_t region : own_regions)
+        exits.insert(exits.end(), exits_[region].begin(), exits_[region].end());
+    bool meets_another = false;
+    lts::closure_of(exits, [&](State node, const auto& visit) {
         budget_.poll();
         for (const auto [label, target] : graph_.edges(node)) {
-            if (label >= first_region && std::ranges::binary_search(own_regions, label - first_region)) return false;
-            if (!has_message(label) || !alphabet.sees(peer, label)) open.push_back(target);
+            if (label >= first_region && std::ranges::binary_search(own_regions, label - first_region))
+                meets_another = true;
+            if (!meets_another && !(has_message(label) && alphabet.sees(peer, label))) visit(target);
         }
-    }
-    return true;
+    });
+    return !meets_another;
 }
 
 } // namespace chorvet::refine

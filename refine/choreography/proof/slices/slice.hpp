@@ -15,9 +15,9 @@ struct Slicing {
     std::vector<calculus::TermId> slices; // At least two.
     TermSet opaque;                       // The interleavings that count as context, also in the slices.
 
-    // The peers that act in several slices. With queues, their orderliness in each slice carries
-    // over to the whole if they see every marker and there is no time, or if messages of their own separate the regions
-    // and they see all in the order of sending.
+    // The peers that act in several slices. With queues, their orderliness in each slice carries over to the whole if
+    // they see every marker and there is no time, or if messages of their own separate the regions and they see all in
+    // the order of sending.
     struct SharedPeer {
         calculus::PeerId peer = 0;
         bool sees_markers = false;

@@ -1,0 +1,43 @@
+// The results of one question about a choreography, which is asked on each network.
+#pragma once
+
+#include "refine/choreography/check.hpp"
+#include "refine/choreography/system/run.hpp"
+
+#include <chrono>
+#include <functional>
+
+namespace chorvet::refine {
+
+// Whether a result has to say how many instances it assumes.
+bool has_instances(const bpmn::Diagram& diagram);
+
+class Answers {
+public:
+    Answers(const bpmn::Diagram& diagram, std::string property, std::optional<Duration> tick,
+            const CheckOptions& options, const lts::Budget& budget);
+
+    // Those of every result that is still to come.
+    Assumptions& assumptions() { return blank_.assumptions; }
+    std::vector<Diagnostic>& diagnostics() { return findings_.diagnostics; }
+
+    // `answer` leaves a counterexample, a bound that the pass rests on, or neither. A limit leaves its network open.
+    void ask_each_network(const std::function<void(Network, Result&)>& answer);
+
+    // A violated "sound" result, which leaves the question open.
+    void report_unsound(Counterexample example);
+    void leave_open(Reason reason);
+
+    Findings findings() && { return std::move(findings_); }
+
+private:
+    void add(Result result);
+
+    const CheckOptions& options_;
+    const lts::Budget& budget_;
+    Result blank_;
+    std::chrono::steady_clock::time_point last_result_ = std::chrono::steady_clock::now();
+    Findings findings_;
+};
+
+} // namespace chorvet::refine
