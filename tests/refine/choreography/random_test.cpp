@@ -90,6 +90,13 @@ TEST_CASE("slices agree with the reference checker on random parallel regions", 
     CHECK(outcomes["gave up"] <= count / 4);
 }
 
+TEST_CASE("slices agree with the reference checker on random parallel regions with data", "[random][data]") {
+    const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "100");
+    auto outcomes =
+        compare_many(count, [](std::uint32_t seed) { return with_random_data(random_regions(seed), seed); });
+    CHECK(outcomes["holds"] >= count / 2);
+}
+
 TEST_CASE("realizability agrees with the reference checker on random diagrams", "[random]") {
     const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "4000");
     auto outcomes = compare_many(count, [](std::uint32_t seed) { return random_diagram(seed, random_options(seed)); });
