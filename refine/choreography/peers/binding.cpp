@@ -2,6 +2,7 @@
 // say "Send order to Shop", and a service task exchanges the messages of its operation.
 #include "refine/choreography/peers/binding.hpp"
 
+#include <boost/algorithm/string/find.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,6 +33,8 @@ public:
         }
         for (NodeId node = 0; node < model_.facts.size(); ++node)
             if (model_.facts[node].pool == bound_.pool && !has_flow_[node]) attempt([&] { bind_alone(node); });
+        for (const bpmn::MessageFlow& flow : model_.message_flows)
+            if (flow.from.pool == bound_.pool && flow.from.nodes.empty()) attempt([&] { require_sender(flow); });
         if (error_) throw InputError(*error_);
         if (stranger_ && std::ranges::all_of(bound_.labels, &std::vector<Label>::empty))
             throw InputError("nothing-matches",
@@ -62,10 +65,10 @@ private:
         if (label.empty()) return names;
         names.push_back(label);
         const std::string_view preposition = use.sends == true ? " to " : " from ";
-        if (const auto at = label.rfind(preposition); at != std::string::npos) {
-            if (const auto partner = names_.peer(label.substr(at + preposition.size()))) {
+        if (const auto found = boost::algorithm::ifind_last(label, preposition)) {
+            if (const auto partner = names_.peer(std::string(found.end(), label.end()))) {
                 if (!use.partner) use.partner = partner;
-                label.resize(at);
+                label.erase(found.begin(), label.end());
             }
         }
         if (const auto gap = label.find(' '); gap != std::string::npos)
@@ -116,6 +119,24 @@ private:
                              names_.peer_suggestion(party)));
         }
         add(node, sends, {}, flow.window);
+    }
+
+    // A flow from the pool's border does not say when its message is sent. Some node must, or it would go unchecked.
+    void require_sender(const bpmn::MessageFlow& flow) const {
+        const std::string party = flow.to.pool ? model_.pools[*flow.to.pool].element.name : "";
+        const MessageUse use{.peer = peer_, .sends = true, .partner = names_.peer(party)};
+        if ((!party.empty() && !use.partner) || is_noise(use, party, {flow.name, flow.element.name})) return;
+        const std::vector<Label> meant =
+            flow.name.empty() ? names_.fitting_messages(use) : first_match(use, {flow.name, flow.element.name});
+        const auto sends_it = [&](const std::vector<Label>& labels) {
+            return std::ranges::find_first_of(labels, meant) != labels.end();
+        };
+        if (std::ranges::any_of(bound_.labels, sends_it)) return;
+        throw InputError("unchecked-message",
+                         fmt::format("{} leaves the pool {} itself, and no step there sends it; start its flow at the "
+                                     "task or event that does",
+                                     flow.name.empty() ? "a message" : "'" + flow.name + "'", alphabet_.peers[peer_]),
+                         flow.element.line, flow.element.id);
     }
 
     void bind_alone(NodeId node) {

@@ -6,9 +6,11 @@
 #include "bpmn/encode/process/encode.hpp"
 #include "calculus/tokens/game.hpp"
 #include "lts/support/sequence_pool.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -132,19 +134,32 @@ private:
         return steps;
     }
 
+    // Where the gateways can leave the tokens. A way that never comes to rest would be lost here, so it is refused.
     std::set<Moment> settle(const Moment& from) const {
-        std::set<Moment> resting;
-        std::set<Moment> seen{from};
-        TransitionId last = 0;
-        for (std::vector open{&*seen.begin()}; !open.empty();) {
-            const Moment& now = *open.back();
-            open.pop_back();
-            const auto steps = next_decisions(now);
-            if (steps.empty()) resting.insert(now);
-            for (const TransitionId id : steps)
-                if (const auto [entry, is_new] = seen.insert(after(now, last = id)); is_new) open.push_back(&*entry);
+        std::map<Moment, std::size_t> numbers{{from, 0}};
+        std::vector found{&numbers.begin()->first};
+        std::vector<std::vector<std::size_t>> sources(1);
+        std::vector<std::size_t> at_rest;
+        for (std::size_t at = 0; at < found.size(); ++at) {
+            const auto steps = next_decisions(*found[at]);
+            if (steps.empty()) at_rest.push_back(at);
+            for (const TransitionId id : steps) {
+                const auto [entry, is_new] = numbers.try_emplace(after(*found[at], id), found.size());
+                if (is_new) found.push_back(&entry->first);
+                sources.resize(found.size());
+                sources[entry->second].push_back(at);
+            }
         }
-        if (resting.empty()) refuse(net_.transitions[last].deeds.front().node, "a token circles for ever through");
+        const std::vector<bool> can_rest =
+            lts::reached_from(found.size(), at_rest,
+                              [&](std::size_t at, const auto& visit) { std::ranges::for_each(sources[at], visit); });
+        // The last to be found is furthest inside the loop.
+        for (std::size_t at = found.size(); at-- > 0;)
+            if (!can_rest[at])
+                refuse(net_.transitions[next_decisions(*found[at]).front()].deeds.front().node,
+                       "a token circles for ever through");
+        std::set<Moment> resting;
+        for (const std::size_t at : at_rest) resting.insert(*found[at]);
         return resting;
     }
 

@@ -7,6 +7,8 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace chorvet::test {
 namespace {
 
@@ -106,6 +108,36 @@ TEST_CASE("a message that cannot be checked never passes", "[peers]") {
         CHECK(run.exit_code == 2);
         CHECK_THAT(run.out, Contains("unchecked-message"));
     }
+}
+
+// Of a peer A, in a choreography where it asks and B answers.
+ProgramRun diff_asker(const std::string& peer) {
+    const ScratchFolder folder;
+    return run_chorvet({"diff", folder.write("asking.bpmn", bpmn_text(draw({"A>B:ask/answer"}))),
+                        folder.write("peer.bpmn", peer), "--comm", "fifo", "--format", "json"});
+}
+
+TEST_CASE("a peer that may enter a loop of gateways with no way out never passes", "[peers]") {
+    const std::string pool = "process:A { send:ask > xor:g > receive:answer ; g > xor:round > xor:again > round";
+    const ProgramRun trapped = diff_asker(process_text(pool + " }"));
+    CHECK(trapped.exit_code == 2);
+    CHECK_THAT(trapped.out, Contains("circles for ever"));
+    CHECK(diff_asker(process_text(pool + " ; again > answer }")).exit_code == 0);
+}
+
+TEST_CASE("a flow from the border of a pool needs a step that sends its message", "[peers]") {
+    const std::string pools = "pool:A { send:ask > receive:answer } pool:B ";
+    CHECK(diff_asker(process_text(pools + "A ~ask~ B B ~answer~ A")).exit_code == 0);
+    CHECK(diff_asker(process_text(pools + "pool:Auditor A ~copy~ Auditor")).exit_code == 0);
+    const ProgramRun unplaced = diff_asker(process_text(pools + "A ~bribe~ B"));
+    CHECK(unplaced.exit_code == 2);
+    CHECK_THAT(unplaced.out, Contains("unchecked-message") && Contains("'bribe'"));
+}
+
+TEST_CASE("a label names its message and partner in any letter case", "[peers]") {
+    std::string peer = process_text("process:A { send:s,name=Send*Ask*To*B > receive:r,name=RECEIVE*ANSWER*FROM*B }");
+    std::ranges::replace(peer, '*', ' ');
+    CHECK(diff_asker(peer).exit_code == 0);
 }
 
 TEST_CASE("peers can be transition systems and scripts", "[peers]") {

@@ -84,6 +84,16 @@ std::string mutate(Collaboration& model, std::optional<bpmn::Duration> tick, Dic
     return "dropped";
 }
 
+// A flow whose send was dropped would leave its pool's border, which is an error. It comes from a black box instead.
+Collaboration without_border_flows(Collaboration model) {
+    for (bpmn::MessageFlow& flow : model.message_flows) {
+        if (!flow.from.nodes.empty()) continue;
+        model.pools.push_back({.element = model.pools[flow.from.pool.value()].element});
+        flow.from.pool = static_cast<bpmn::PoolId>(model.pools.size() - 1);
+    }
+    return model;
+}
+
 void compare_mutants(const std::string& text, std::uint32_t seed, int mutants, Tally& tally) {
     const bpmn::Diagram diagram = bpmn::read_choreographies(text).front().diagram.value();
     const refine::Result realizable =
@@ -94,7 +104,7 @@ void compare_mutants(const std::string& text, std::uint32_t seed, int mutants, T
     REQUIRE(exported.exit_code == 0);
     const Collaboration peers = bpmn::read_collaboration(exported.out).collaboration.value();
     const auto verdict_of = [&](const Collaboration& model, Comm comm) {
-        const std::vector<refine::PeerFile> files{{.content = model}};
+        const std::vector<refine::PeerFile> files{{.content = without_border_flows(model)}};
         const auto findings = refine::check_conformance(diagram, files, {.networks = {comm}, .no_data = true});
         return findings.results.at(0).verdict;
     };
