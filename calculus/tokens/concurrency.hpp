@@ -2,12 +2,11 @@
 #pragma once
 
 #include "calculus/tokens/token_net.hpp"
-
-#include <boost/dynamic_bitset.hpp>
+#include "lts/nets/place_pairs.hpp"
 
 namespace chorvet::calculus::tokens {
 
-using PlaceBits = boost::dynamic_bitset<std::uint64_t>;
+using lts::PlaceBits;
 
 class Concurrency {
 public:
@@ -18,14 +17,8 @@ public:
     PlaceBits beside(const Transition& transition) const;
 
 private:
-    void add_pairs(const std::vector<PlaceId>& marked, const PlaceBits& others);
-    void wake_takers(std::size_t place);
-
     const TokenNet& net_;
-    std::vector<PlaceBits> together_; // By place. One that may hold two tokens is together with itself.
-    std::vector<std::vector<TransitionId>> takers_;
-    std::vector<TransitionId> waiting_;
-    std::vector<bool> is_waiting_;
+    lts::PlacePairs pairs_;
 };
 
 } // namespace chorvet::calculus::tokens

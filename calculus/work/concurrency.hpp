@@ -1,11 +1,9 @@
-// Which places may be marked together [Kovalyov96]. The relation holds initially and every step keeps it, so it is an
-// inductive invariant: it may say "together" wrongly, but never "apart". For sound free-choice nets it is exact.
+// Which places of a work net may be marked together. It is an inductive invariant, so the engines may assume it.
 #pragma once
 
 #include "calculus/work/work_net.hpp"
+#include "lts/nets/place_pairs.hpp"
 #include "lts/support/budget.hpp"
-
-#include <boost/dynamic_bitset.hpp>
 
 namespace chorvet::calculus::work {
 
@@ -13,10 +11,10 @@ class Concurrency {
 public:
     Concurrency(const WorkNet& net, lts::Budget& budget);
 
-    bool may_be_marked(PlaceId place) const { return marked_[place]; }
+    bool may_be_marked(PlaceId place) const { return pairs_.may_be_marked(place); }
 
     // Of a place with itself: whether it may hold two tokens.
-    bool together(PlaceId one, PlaceId other) const { return rows_[one][other]; }
+    bool together(PlaceId one, PlaceId other) const { return pairs_.with(one)[other]; }
 
     bool may_fire(const Transition& transition) const;
 
@@ -27,13 +25,7 @@ public:
     bool may_meet(const Transition& one, const Transition& other) const;
 
 private:
-    bool pass_through(const WorkNet& net, const Transition& transition);
-
-    boost::dynamic_bitset<> marked_;
-    std::vector<boost::dynamic_bitset<>> rows_;
+    lts::PlacePairs pairs_;
 };
-
-// The same runs, without the transitions, tests and resets that can never matter, and with the claims filled in.
-void simplify(WorkNet& net, const Concurrency& concurrency);
 
 } // namespace chorvet::calculus::work

@@ -18,8 +18,4 @@ struct Dependence {
     std::vector<Transitions> disables;
 };
 
-// Each comes after those that give it tokens, apart from the way back of a loop. Those that reset or await much come
-// late.
-Transitions in_flow_order(const WorkNet& net);
-
 } // namespace chorvet::calculus::work

@@ -1,6 +1,6 @@
 #include "calculus/work/stages.hpp"
 
-#include "calculus/work/dependence.hpp"
+#include "calculus/work/flow_order.hpp"
 
 #include <algorithm>
 #include <map>

@@ -73,6 +73,15 @@ struct WorkNet {
     }
 };
 
+// For each place, the transitions that have it in one of these lists.
+inline std::vector<Transitions> by_place(const WorkNet& net, std::initializer_list<Places Transition::*> lists) {
+    std::vector<Transitions> index(net.places.size());
+    for (TransitionId id = 0; id < net.transitions.size(); ++id)
+        for (const auto list : lists)
+            for (const PlaceId place : net.transitions[id].*list) index[place].push_back(id);
+    return index;
+}
+
 // The relation between places takes the square of this in bits.
 inline constexpr std::size_t most_work_places = 20'000;
 

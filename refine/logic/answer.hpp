@@ -1,8 +1,8 @@
 // What an engine says to a question about the runs of a work net.
 #pragma once
 
-#include "calculus/work/concurrency.hpp"
 #include "calculus/work/question.hpp"
+#include "calculus/work/simplify.hpp"
 #include "refine/core/result.hpp"
 
 namespace chorvet::refine::logic {

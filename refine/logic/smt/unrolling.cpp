@@ -1,5 +1,6 @@
 #include "refine/logic/smt/unrolling.hpp"
 
+#include "calculus/work/flow_order.hpp"
 #include "lts/support/sorted.hpp"
 
 #include <fmt/core.h>
