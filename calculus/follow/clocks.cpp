@@ -1,17 +1,12 @@
-// The clocks of a situation. An event with a clock keeps only enough of an interval to tell the firing rules whether it
-// is open, and is given a last tick when its clock says so.
+// The clocks of a situation.
 #include "calculus/follow/situations.hpp"
 #include "calculus/terms/inspect.hpp"
+#include "calculus/timed/clocked.hpp"
 #include "lts/support/sorted.hpp"
 
 #include <algorithm>
 
 namespace chorvet::calculus {
-namespace {
-
-constexpr Interval still_shut{.opens = 2};
-
-} // namespace
 
 const Situations::Summary& Situations::summary(Id situation) {
     if (const auto known = summaries_.find(situation); known != summaries_.end()) return known->second;
@@ -27,8 +22,8 @@ const Situations::Summary& Situations::summary(Id situation) {
                 }
                 continue;
             }
-            if ((event.origin & clocked) != 0)
-                whole.phases.push_back({event.origin & ~clocked, event.interval.opens == 0});
+            if (is_clocked(event.origin))
+                whole.phases.push_back({clock_number(event.origin), event.interval.opens == 0});
             else if (event.interval != Interval{})
                 whole.needs_clocks = true;
             whole.has_unseen_step = whole.has_unseen_step || is_unseen_step(event.label, event.origin);
@@ -58,14 +53,14 @@ Situations::Id Situations::with_clocks(Id situation) {
     if (!is_timed_) return situation;
     const std::vector<Phase>& running = summary(situation).phases;
     const auto start_clock = [&](const Event& event) {
-        if ((event.origin & clocked) != 0 || event.interval == Interval{}) return event;
+        if (is_clocked(event.origin) || event.interval == Interval{}) return event;
         for (unsigned copy = 0;; ++copy) {
             const auto [entry, fresh] =
                 clock_ids_.emplace(std::tuple{event.origin, event.interval.opens, event.interval.closes, copy},
                                    static_cast<ClockId>(clocks_.size()));
             if (fresh) clocks_.push_back(event);
             if (!std::ranges::binary_search(running, entry->second, {}, &Phase::clock))
-                return Event{event.label, entry->second | clocked, event.interval.opens > 0 ? still_shut : Interval{}};
+                return with_clock(event, entry->second);
         }
     };
     return map_due(situation, start_clock, true);
@@ -81,21 +76,15 @@ std::optional<TermId> Situations::changed(TermId term, Phase ending) {
             const auto id = bundle(std::move(operands));
             is_dead = is_dead || !id;
             event.origin = id.value_or(event.origin);
-        } else if (event.origin == (ending.clock | clocked)) {
-            event.interval = ending.is_open ? Interval{.closes = 0} : Interval{};
+        } else if (event.origin == (ending.clock | has_clock)) {
+            event.interval = ending.is_open ? last_tick : open_now;
             if (clocks_[ending.clock].interval.closes == forever) event.origin = clocks_[ending.clock].origin;
         }
         return event;
     };
     term = map_due_events(terms_, term, change);
     if (is_dead) return std::nullopt;
-    if (!ending.is_open) return term;
-    const Tock later = firing_.tock(term);
-    if (later.kind != Tock::Kind::passes) return std::nullopt;
-    return map_due_events(terms_, later.target, [](Event event) {
-        if (event.interval.opens > 0) event.interval = still_shut;
-        return event;
-    });
+    return ending.is_open ? tock_without_opening(firing_, term) : term;
 }
 
 Situations::Id Situations::after_change(Id situation, Phase ending) {
@@ -128,7 +117,7 @@ std::vector<Situations::Due> Situations::due(Id situation) {
                 for (const Id operand : bundles_[event.origin])
                     std::ranges::move(due(operand), std::back_inserter(found));
             } else if (event.label != lts::silent && !is_hidden(event.label)) {
-                Event whole = (event.origin & clocked) != 0 ? clocks_[event.origin & ~clocked] : event;
+                Event whole = is_clocked(event.origin) ? clocks_[clock_number(event.origin)] : event;
                 whole.label = event.label & ~held_back;
                 found.push_back({whole, event.interval.opens == 0});
             }

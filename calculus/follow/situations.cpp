@@ -2,6 +2,7 @@
 #include "calculus/follow/situations.hpp"
 
 #include "calculus/terms/inspect.hpp"
+#include "calculus/timed/clocked.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
@@ -24,7 +25,7 @@ Situations::Situations(Choreography& choreography, std::vector<bool> hidden, std
 }
 
 bool Situations::is_timer(Label label, Origin origin) const {
-    return label == lts::silent && ((origin & clocked) != 0 || is_timer_[origin]);
+    return label == lts::silent && (is_clocked(origin) || is_timer_[origin]);
 }
 
 bool Situations::is_unseen_step(Label label, Origin origin) const {
@@ -40,7 +41,8 @@ Situations::Id Situations::start() {
 }
 
 // Takes all decisions, and the silent steps whose time is known or of no account. When an interval has just closed the
-// clock is already past the instant of any timer that was running, so only new ones can fire.
+// clock is already past the instant of any timer that was running, so only new ones can fire. It goes depth
+// first, so that it meets the limit before it has stored every combination of decisions.
 Situations::Id Situations::close(std::vector<TermId> open, Timers timers) {
     boost::unordered_flat_set<TermId> seen;
     std::vector<TermId> resting;
@@ -59,7 +61,7 @@ Situations::Id Situations::close(std::vector<TermId> open, Timers timers) {
         for (const Move& move : moves) {
             const bool is_taken = move.label == bundle_label ? timers == Timers::fire && can_end_silently(move.origin)
                                   : is_timer(move.label, move.origin)
-                                      ? timers == Timers::fire || (move.origin & clocked) == 0
+                                      ? timers == Timers::fire || !is_clocked(move.origin)
                                       : !is_timed_ && is_unseen_step(move.label, move.origin);
             if (is_taken) open.push_back(move.target);
         }

@@ -84,7 +84,6 @@ private:
 
     static constexpr Label bundle_label = 0x8000'0000U; // Its origin is the bundle.
     static constexpr Label held_back = 0x4000'0000U;
-    static constexpr Origin clocked = 0x8000'0000U; // Over the number of the clock.
 
     bool is_bundle(TermId term) const {
         return terms_.op(term) == Op::event && terms_.event_of(term).label == bundle_label;

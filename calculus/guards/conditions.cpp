@@ -2,8 +2,7 @@
 
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/sorted.hpp"
-
-#include <boost/unordered/unordered_flat_set.hpp>
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -125,15 +124,12 @@ bool Conditions::holds(Condition condition, std::span<const ClassId> valuation) 
 }
 
 std::vector<VariableId> Conditions::reads(Condition condition) const {
+    const auto parts = lts::closure_of(std::vector{condition}, [&](Condition part, const auto& visit) {
+        if (part > always) std::ranges::for_each(by_value(part), visit);
+    });
     std::vector<VariableId> variables;
-    boost::unordered_flat_set<Condition> seen;
-    for (std::vector<Condition> open{condition}; !open.empty();) {
-        const Condition next = open.back();
-        open.pop_back();
-        if (next <= always || !seen.insert(next).second) continue;
-        variables.push_back(tested(next));
-        open.insert(open.end(), by_value(next).begin(), by_value(next).end());
-    }
+    for (const Condition part : parts)
+        if (part > always) variables.push_back(tested(part));
     lts::sort_unique(variables);
     return variables;
 }

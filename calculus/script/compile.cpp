@@ -59,12 +59,6 @@ lts::Lts compile(const Script& script, NodeId process, const CompileOptions& opt
     throw Unbounded("a marker has to be remembered for more than 2^30 units of time");
 }
 
-lts::Lts compile_process(std::string text, std::string_view name, lts::Alphabet& alphabet, lts::Budget& budget,
-                         bool among_timed) {
-    const Script script(std::move(text));
-    return compile(script, script.process_named(name), {.among_timed = among_timed}, alphabet, budget);
-}
-
 bool shows_time(const Script& script, NodeId process, lts::Alphabet& alphabet, lts::Budget& budget) {
     if (script.timing_of(process) != Timing::timed) return false;
     Evaluator evaluator(script, alphabet, budget);

@@ -13,18 +13,14 @@ namespace chorvet::calculus::script {
 inline constexpr std::string_view tick_name = "✓";
 inline constexpr std::string_view tock_name = "tock";
 
-// The process `name` of a script's text, with its labels named in `alphabet`. See Script::process_named for an empty
-// name. If the process has no timing of its own, `among_timed` makes it let time pass.
-lts::Lts compile_process(std::string text, std::string_view name, lts::Alphabet& alphabet, lts::Budget& budget,
-                         bool among_timed = false);
-
 struct CompileOptions {
-    bool among_timed = false;
+    bool among_timed = false; // A process with no timing of its own then lets time pass.
     // Is shown ever larger beginnings of the system, cut off with lts::unexplored, and returns true if it has seen
     // enough. That beginning is then the result.
     std::function<bool(const lts::Lts&)> enough;
 };
 
+// Its labels are named in `alphabet`.
 lts::Lts compile(const Script& script, NodeId process, const CompileOptions& options, lts::Alphabet& alphabet,
                  lts::Budget& budget);
 

@@ -3,8 +3,11 @@
 #include "calculus/script/names.hpp"
 #include "calculus/script/syntax/parser.hpp"
 #include "lts/support/diagnostic.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace chorvet::calculus::script {
 namespace {
@@ -12,18 +15,13 @@ namespace {
 // Visits each node of `root`, and of the definitions that it uses, once.
 template <class Visit>
 void visit_reachable(const Script& script, NodeId root, Visit visit) {
-    std::vector<bool> entered(script.definitions.size());
-    for (std::vector<NodeId> open{root}; !open.empty();) {
-        const NodeId id = open.back();
-        open.pop_back();
+    lts::reached_from(script.tree.nodes.size(), std::vector{root}, [&](NodeId id, const auto& enter) {
         visit(id);
-        open.insert(open.end(), script.tree[id].operands.begin(), script.tree[id].operands.end());
-        const Meaning meaning = script.meanings[id];
-        if (meaning.role != Role::definition || entered[meaning.index]) continue;
-        entered[meaning.index] = true;
-        for (const NodeId clause : script.definitions[meaning.index].clauses)
-            open.push_back(script.tree[clause].operands[1]);
-    }
+        std::ranges::for_each(script.tree[id].operands, enter);
+        if (const Meaning meaning = script.meanings[id]; meaning.role == Role::definition)
+            for (const NodeId clause : script.definitions[meaning.index].clauses)
+                enter(script.tree[clause].operands[1]);
+    });
 }
 
 NodeId naming_node(const Script& script, Meaning definition) {

@@ -1,5 +1,9 @@
 #include "calculus/terms/flow_gates.hpp"
 
+#include "lts/support/walk.hpp"
+
+#include <algorithm>
+
 namespace chorvet::calculus {
 namespace {
 
@@ -155,18 +159,16 @@ private:
 
     // The arcs from which a token can come to one of `inputs` without passing their gate. An alarm is no token of its
     // own here: its activity stands for it.
-    std::vector<bool> upstream(GateId join, std::vector<ArcId> open) const {
-        std::vector<bool> found(net_.arcs.size());
-        while (!open.empty()) {
-            const ArcId arc = open.back();
-            open.pop_back();
+    std::vector<bool> upstream(GateId join, std::vector<ArcId> inputs) const {
+        const auto holder = [&](ArcId arc) {
             const Gate& source = net_.gates[net_.arcs[arc].from];
-            const ArcId holder = source.kind == GateKind::watch ? source.outputs.front() : arc;
-            if (found[holder]) continue;
-            found[holder] = true;
-            if (net_.arcs[arc].from != join) open.insert(open.end(), source.inputs.begin(), source.inputs.end());
-        }
-        return found;
+            return source.kind == GateKind::watch ? source.outputs.front() : arc;
+        };
+        std::ranges::transform(inputs, inputs.begin(), holder);
+        return lts::reached_from(net_.arcs.size(), inputs, [&](ArcId arc, const auto& visit) {
+            if (const GateId source = net_.arcs[arc].from; source != join)
+                for (const ArcId input : net_.gates[source].inputs) visit(holder(input));
+        });
     }
 
     // BPMN 2.0, 13.3.3: it waits for each token that can reach an empty input and no full one.

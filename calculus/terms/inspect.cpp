@@ -60,13 +60,11 @@ std::vector<Flow> running_flows(const Terms& terms, TermId term) {
 
 std::vector<Origin> blocked_gates(const Terms& terms, TermId term) {
     std::vector<Origin> gates;
-    for_each_running(terms, term, [&](TermId part) {
-        if (terms.op(part) != Op::flow) return;
-        const Flow flow = terms.flow_of(part);
+    for (const Flow& flow : running_flows(terms, term)) {
         const Net& net = terms.net(flow.net);
         for (const Token& token : flow.tokens)
             if (token.rest == Terms::skip) gates.push_back(net.gates[net.arcs[token.arc].to].origin);
-    });
+    }
     lts::sort_unique(gates);
     return gates;
 }

@@ -60,13 +60,10 @@ TermId map_operands(Terms& terms, TermId term, const TermMap& map) {
     case Op::event:
     case Op::arrive: return term;
     case Op::sequence: return terms.sequence(mapped(steps_of(terms, term)));
-    case Op::interleave: return terms.interleave(mapped(terms.operands(term)));
-    case Op::internal_choice: return terms.internal_choice(mapped(terms.operands(term)));
-    case Op::external_choice: return terms.external_choice(mapped(terms.operands(term)));
-    case Op::loop: {
-        const auto parts = mapped(terms.operands(term));
-        return terms.loop(parts[0], parts[1]);
-    }
+    case Op::interleave:
+    case Op::internal_choice:
+    case Op::external_choice:
+    case Op::loop:
     case Op::assign:
     case Op::guarded_choice:
     case Op::guarded_loop:

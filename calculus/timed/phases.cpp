@@ -2,28 +2,19 @@
 
 #include "calculus/choreography.hpp"
 #include "calculus/terms/inspect.hpp"
-#include "calculus/terms/walk.hpp"
+#include "calculus/timed/clocked.hpp"
 #include "lts/support/sorted.hpp"
-
-#include <boost/unordered/unordered_flat_set.hpp>
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 namespace chorvet::calculus {
 namespace {
 
-// An event with a clock has this bit in its origin, over the number of the event that it stands for. Its interval only
-// shows the firing rules whether it is open.
-constexpr Origin has_clock = 0x8000'0000U;
-constexpr Interval not_yet_open{.opens = 2};
-constexpr Interval open_now{};
-constexpr Interval last_tick{.closes = 0};
-
-bool is_clocked(const Event& event) { return (event.origin & has_clock) != 0; }
-
 bool needs_clock(const Event& event) {
-    return !is_clocked(event) && event.interval != open_now && event.interval != last_tick;
+    return !is_clocked(event.origin) && event.interval != open_now && event.interval != last_tick;
 }
 
 } // namespace
@@ -33,10 +24,11 @@ Phases::Phases(Terms& terms, TermId body, lts::Budget& budget)
     locate({terms.sequence(body, terms.event({.label = done}))});
 }
 
-void Phases::add_resting(TermId term, std::vector<TermId>& resting) {
+// Valid until the next term is settled.
+const std::vector<TermId>& Phases::resting(TermId term) {
     const Settled& settled = settler_.settle(term);
     if (!settled.trapped.empty()) throw NeedsTicks();
-    resting.insert(resting.end(), settled.resting.begin(), settled.resting.end());
+    return settled.resting;
 }
 
 // A timer of unknown length can fire at any tick, so nothing timed may become due by it.
@@ -46,7 +38,7 @@ void Phases::require_no_clock_starts(TermId before, const Move& timer) {
         return event.label == lts::silent && event.origin == timer.origin && event.interval == open_now;
     };
     if (std::ranges::none_of(due, is_this_timer)) return;
-    const auto is_new = [](const Event& event) { return !is_clocked(event) && event.interval != open_now; };
+    const auto is_new = [](const Event& event) { return !is_clocked(event.origin) && event.interval != open_now; };
     for (const TermId after : settler_.settle(timer.target).resting) {
         const std::vector<Event> later = due_events(terms_, after);
         for (const Event& event : later) {
@@ -60,26 +52,21 @@ void Phases::require_no_clock_starts(TermId before, const Move& timer) {
 }
 
 Phases::Id Phases::locate(const std::vector<TermId>& terms) {
-    std::vector<TermId> open;
-    for (const TermId term : terms) add_resting(term, open);
-    boost::unordered_flat_set<TermId> seen;
+    std::vector<TermId> starts;
+    for (const TermId term : terms) std::ranges::copy(resting(term), std::back_inserter(starts));
     std::vector<Move> moves;
-    while (!open.empty()) {
-        const TermId term = open.back();
-        open.pop_back();
-        if (!seen.insert(term).second) continue;
+    std::vector<TermId> members = lts::closure_of(starts, [&](TermId term, const auto& visit) {
         firing_.budget().poll();
         moves.clear();
         firing_.fire(term, moves);
         for (const Move& move : moves) {
             if (move.label != lts::silent) continue;
             require_no_clock_starts(term, move);
-            add_resting(move.target, open);
+            std::ranges::for_each(resting(move.target), visit);
         }
-    }
-    open.assign(seen.begin(), seen.end());
-    std::ranges::sort(open);
-    const Id id = members_.intern(open);
+    });
+    std::ranges::sort(members);
+    const Id id = members_.intern(members);
     locations_.resize(members_.size());
     firing_.budget().reach(members_.size());
     return id;
@@ -89,8 +76,8 @@ std::vector<Phases::Clock> Phases::clocks_of(std::span<const TermId> terms) cons
     std::vector<Clock> clocks;
     for (const TermId term : terms) {
         for (const Event& event : due_events(terms_, term)) {
-            if (!is_clocked(event)) continue;
-            const TermId whole = event.origin & ~has_clock;
+            if (!is_clocked(event.origin)) continue;
+            const TermId whole = clock_number(event.origin);
             const Interval interval = terms_.event_of(whole).interval;
             clocks.push_back({whole, event.interval.opens > 0 ? interval.opens : interval.closes});
         }
@@ -110,7 +97,7 @@ void Phases::find_events(Id id, Location& location) {
         for (const auto& [label, origin, target, assignment] : moves) {
             if (label != lts::silent) targets[label].push_back(target);
             if (label == done) continue;
-            location.fired.push_back((origin & has_clock) != 0 ? terms_.event_of(origin & ~has_clock).origin : origin);
+            location.fired.push_back(is_clocked(origin) ? terms_.event_of(clock_number(origin)).origin : origin);
         }
     }
     lts::sort_unique(location.fired);
@@ -120,19 +107,14 @@ void Phases::find_events(Id id, Location& location) {
 void Phases::find_tick(Id id, Location& location) {
     const auto start_clock = [&](const Event& event) {
         if (!needs_clock(event)) return event;
-        const TermId whole = terms_.event(event);
+        const TermId whole = terms_.event(event); // It serves as the number of the clock.
         if (std::ranges::count(location.clocks, whole, &Clock::event) > 0) throw NeedsTicks();
-        return Event{event.label, whole | has_clock, event.interval.opens > 0 ? not_yet_open : open_now};
-    };
-    const auto keep_phase = [](Event event) {
-        if (event.interval.opens > 0) event.interval = not_yet_open;
-        return event;
+        return with_clock(event, whole);
     };
     for (const TermId term : members_[id]) {
         if (term == Terms::skip) continue;
-        const Tock later = firing_.tock(map_due_events(terms_, term, start_clock));
-        if (later.kind == Tock::Kind::passes)
-            location.ticked.push_back(map_due_events(terms_, later.target, keep_phase));
+        if (const auto later = tock_without_opening(firing_, map_due_events(terms_, term, start_clock)))
+            location.ticked.push_back(*later);
     }
     location.allows_tock = !location.ticked.empty();
     location.ticking = clocks_of(location.ticked);
@@ -158,8 +140,8 @@ bool Phases::is_due_while_time_passes(Id id, Label label) {
 Phases::Id Phases::after_tick(Id id, const std::vector<bool>& changed) {
     const Location& location = (*this)[id];
     const auto next_phase = [&](const Event& event) {
-        if (!is_clocked(event)) return event;
-        const auto clock = std::ranges::find(location.ticking, event.origin & ~has_clock, &Clock::event);
+        if (!is_clocked(event.origin)) return event;
+        const auto clock = std::ranges::find(location.ticking, clock_number(event.origin), &Clock::event);
         if (!changed[static_cast<std::size_t>(clock - location.ticking.begin())]) return event;
         const Event whole = terms_.event_of(clock->event);
         if (clock->changes_at == whole.interval.closes) return Event{whole.label, whole.origin, last_tick};

@@ -56,7 +56,7 @@ public:
 
 private:
     Id locate(const std::vector<TermId>& terms);
-    void add_resting(TermId term, std::vector<TermId>& resting);
+    const std::vector<TermId>& resting(TermId term);
     void require_no_clock_starts(TermId before, const Move& timer);
     void find_events(Id id, Location& location);
     void find_tick(Id id, Location& location);

@@ -193,10 +193,4 @@ void AutReader::fail(const std::string& message) const {
                      static_cast<int>(std::min<std::size_t>(line_, std::numeric_limits<int>::max())));
 }
 
-Lts read_aut(std::string_view text, Alphabet& alphabet, Budget& budget) {
-    AutReader reader(alphabet, budget);
-    reader.feed(text);
-    return std::move(reader).finish();
-}
-
 } // namespace chorvet::lts

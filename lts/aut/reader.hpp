@@ -48,6 +48,4 @@ private:
     State last_source_ = 0;
 };
 
-Lts read_aut(std::string_view text, Alphabet& alphabet, Budget& budget);
-
 } // namespace chorvet::lts

@@ -40,7 +40,7 @@ Lts merged(const Lts& system, const Components& classes, std::optional<Label> in
 }
 
 // Numbered breadth first from `initial`, with the marks of cycles turned back into silent steps.
-Lts reached_from(const Lts& system, State initial) {
+Lts renumbered_from(const Lts& system, State initial) {
     std::vector<State> number(system.size(), no_state);
     std::vector<State> order{initial};
     number[initial] = 0;
@@ -68,13 +68,13 @@ Lts minimise(const Lts& system, Bisimulation kind, Budget& budget) {
     budget.reserve((3 * system.edge_count() * sizeof(Edge)) + (system.size() * 64));
     if (kind == Bisimulation::strong) {
         const Components blocks = stable_partition(system, SilentSteps::count, budget);
-        return reached_from(merged(system, blocks, silent, budget), blocks.of_state[0]);
+        return renumbered_from(merged(system, blocks, silent, budget), blocks.of_state[0]);
     }
     const Components cycles = strongly_connected(restricted(system, [](Label label) { return label == silent; }));
     const Lts acyclic =
         merged(system, cycles, kind == Bisimulation::branching ? std::nullopt : std::optional(cycle_mark), budget);
     const Components blocks = stable_partition(acyclic, SilentSteps::may_be_inert, budget);
-    return reached_from(merged(acyclic, blocks, std::nullopt, budget), blocks.of_state[cycles.of_state[0]]);
+    return renumbered_from(merged(acyclic, blocks, std::nullopt, budget), blocks.of_state[cycles.of_state[0]]);
 }
 
 } // namespace chorvet::lts

@@ -40,8 +40,9 @@ TEST_CASE("the VLTS systems minimise to their published sizes", "[bisimulation][
         INFO(row.at("file"));
         lts::Alphabet alphabet;
         lts::Budget budget;
-        const lts::Lts system =
-            lts::read_aut(file_text(shared_path("corpus/aut/vlts/" + row.at("file"))), alphabet, budget);
+        lts::AutReader reader(alphabet, budget);
+        reader.feed(file_text(shared_path("corpus/aut/vlts/" + row.at("file"))));
+        const lts::Lts system = std::move(reader).finish();
         CHECK(system.size() == std::stoul(row.at("states")));
         CHECK(system.edge_count() == std::stoul(row.at("transitions")));
         CHECK(lts::minimise(system, lts::Bisimulation::strong, budget).size() ==

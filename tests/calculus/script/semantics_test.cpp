@@ -42,8 +42,8 @@ TEST_CASE("random processes have the failures and divergences of the textbook's 
         for (const std::string_view name : {"a", "b", "c", "✓"}) alphabet.label(name);
         lts::Budget budget;
         const std::string wrapper = dice.pick({"", "", "sbisim", "normal"});
-        const lts::Lts found = script::compile_process("channel a, b, c P = " + wrapper + "(" + expected.text + ")",
-                                                       "P", alphabet, budget);
+        const script::Script source("channel a, b, c P = " + wrapper + "(" + expected.text + ")");
+        const lts::Lts found = script::compile(source, source.process_named("P"), {}, alphabet, budget);
         for (const auto model : {refine::Model::failures, refine::Model::failures_divergences})
             if (naive_refinement(expected.system, found, model, 4) ||
                 naive_refinement(found, expected.system, model, 4))

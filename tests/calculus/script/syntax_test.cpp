@@ -20,7 +20,8 @@ std::string script_error(const std::string& text, const char* name = "P") {
     try {
         lts::Alphabet alphabet;
         lts::Budget budget;
-        calculus::script::compile_process("channel a, b channel n : {0..1}\n" + text, name, alphabet, budget);
+        const calculus::script::Script script("channel a, b channel n : {0..1}\n" + text);
+        compile(script, script.process_named(name), {}, alphabet, budget);
     } catch (const InputError& error) {
         const Diagnostic& found = error.diagnostic();
         return std::to_string(found.line) + ':' + std::to_string(found.column) + ' ' + found.rule + ": " +
