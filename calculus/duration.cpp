@@ -2,8 +2,11 @@
 // is taken in integers: floating point would turn "0.1s" into something that no tick divides.
 #include "calculus/duration.hpp"
 
+#include "lts/support/spelling.hpp"
+
 #include <boost/spirit/home/x3.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -61,16 +64,15 @@ const x3::symbols<std::int64_t>& unit_words() {
     return words;
 }
 
-// Lower case, with no-break spaces made plain. Nothing for other text beyond ASCII, which X3's classes cannot take.
+// Lower case, with all spaces made plain. Nothing for other text beyond ASCII, which X3's classes cannot take.
 std::optional<std::string> folded(std::string_view text) {
-    constexpr std::string_view no_break_space = "\u00a0";
     std::string result;
     while (!text.empty()) {
-        const bool no_break = text.starts_with(no_break_space);
-        const char c = no_break ? ' ' : text.front();
+        const std::size_t space = lts::space_at_start(text);
+        const char c = space > 0 ? ' ' : text.front();
         if (static_cast<unsigned char>(c) > 127) return std::nullopt;
         result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-        text.remove_prefix(no_break ? no_break_space.size() : 1);
+        text.remove_prefix(std::max<std::size_t>(space, 1));
     }
     return result;
 }
@@ -116,7 +118,7 @@ std::optional<std::int64_t> milliseconds_of(Amount amount) {
     return count / divisor * unit;
 }
 
-bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+bool is_blank(std::string_view text) { return text.find_first_not_of(' ') == std::string_view::npos; }
 
 } // namespace
 

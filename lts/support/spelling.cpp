@@ -8,8 +8,13 @@
 namespace chorvet::lts {
 
 std::size_t space_at_start(std::string_view text) {
-    if (text.starts_with("\xC2\xA0")) return 2;
-    return !text.empty() && std::isspace(static_cast<unsigned char>(text.front())) != 0 ? 1 : 0;
+    if (text.empty()) return 0;
+    if (const auto first = static_cast<unsigned char>(text.front()); first < 0x80)
+        return std::isspace(first) != 0 ? 1 : 0;
+    for (const std::string_view space : {"\u00a0", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000", "\ufeff"})
+        if (text.starts_with(space)) return space.size();
+    const std::string_view three = text.substr(0, 3);
+    return three.size() == 3 && three >= "\u2000" && three <= "\u200b" ? 3 : 0;
 }
 
 std::string single_spaced(std::string_view text) {

@@ -7,7 +7,8 @@
 
 namespace chorvet::lts {
 
-// The bytes of the white space character that starts `text`, or 0. A no-break space is one.
+// The bytes of the white space character that starts `text`, or 0. Unicode's other spaces count, also those of no
+// width.
 std::size_t space_at_start(std::string_view text);
 
 // Trimmed, with each run of white space as one space.

@@ -3,6 +3,7 @@
 #include "calculus/script/syntax/parser.hpp"
 
 #include "calculus/script/syntax/tokens.hpp"
+#include "lts/support/diagnostic.hpp"
 
 namespace chorvet::calculus::script {
 namespace grammar {
@@ -157,10 +158,13 @@ const auto file = *(declaration >> then(&TreeBuilder::end_declaration)) >>
 Tree parse(std::string text) {
     Tree tree{.text = std::move(text)};
     if (tree.text.starts_with("\xEF\xBB\xBF")) tree.text.erase(0, 3);
+    // Lines are counted by their line feeds.
+    for (std::size_t at = 0; (at = tree.text.find('\r', at)) != std::string::npos; ++at)
+        if (tree.text[at + 1] != '\n') tree.text[at] = '\n';
     if (tree.text.size() > std::numeric_limits<std::int32_t>::max())
         tree.fail_at(0, "script-limit", "the script is larger than 2 GiB");
     if (tree.text.find('\0') != std::string::npos)
-        tree.fail_at(0, "syntax", "the file is not UTF-8 text; save it as UTF-8");
+        throw InputError("syntax", "the file is not UTF-8 text; save it as UTF-8", 1);
     TreeBuilder builder(tree);
     const char* first = tree.text.data();
     grammar::x3::phrase_parse(first, first + tree.text.size(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "calculus/script/syntax/builder.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/spirit/home/x3.hpp>
 
@@ -63,6 +64,7 @@ struct Blank : x3::parser<Blank> {
     bool parse(const char*& first, const char* last, const Unused&... /*unused*/) const {
         const Token rest(first, last);
         std::size_t length = std::min(rest.find_first_not_of(" \t\r\n\f\v"), rest.size());
+        if (length == 0) length = lts::space_at_start(rest);
         if (rest.starts_with("--")) length = std::min(rest.find_first_of("\r\n"), rest.size());
         // `{-1..1}` is a set.
         if (rest.starts_with("{-") && rest.size() > 2 && (rest[2] < '0' || rest[2] > '9')) length = block_length(rest);

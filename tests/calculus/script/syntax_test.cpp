@@ -65,6 +65,8 @@ TEST_CASE("an error in a script names its line, column and cause", "[script]") {
         {"{- é -} P = a → P", "2:15 syntax: expected an operator or a declaration; outside comments, only ASCII"},
         {"P = STOP {- open", "2:10 syntax: expected an operator or a declaration, but this comment is never closed"},
         {"P = a -> Q", "2:10 unknown-name: 'Q' is not declared"},
+        {"P = STOP -- one\r\n\rQ = R", "4:5 unknown-name"},
+        {"P\u00a0=\u2009STOP", "no error"},
         {"P = STOP\nP = SKIP", "3:1 duplicate-name"},
         {"P = Q(1, 2)  Q(x) = STOP", "2:5 wrong-arguments: 'Q' takes 1 argument, not 2"},
         {"P = n!2 -> P", "2:7 bad-value: n.2 is outside the type of n"},
