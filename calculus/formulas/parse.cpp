@@ -1,11 +1,10 @@
 // Recursive descent, with a function for each level of precedence. A Spirit grammar would be as long, and could say
 // less about the usual slips: a name with spaces and no braces, a name that spells operators, and `A p U q`.
+#include "calculus/formulas/expression_parser.hpp"
 #include "calculus/formulas/formula.hpp"
-#include "calculus/formulas/tokens.hpp"
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <optional>
 #include <utility>
 
@@ -13,7 +12,6 @@ namespace chorvet::calculus {
 namespace {
 
 using TokenKind = FormulaToken::Kind;
-using Spellings = std::initializer_list<std::string_view>;
 
 template <class... Operands>
 Formula apply(Formula::Kind kind, Operands... operands) {
@@ -36,13 +34,13 @@ Formula::Kind prefix_operator(char letter) {
     }
 }
 
-class FormulaParser {
+class FormulaParser : ExpressionParser {
 public:
-    explicit FormulaParser(std::string_view text) : tokens_(text) {}
+    explicit FormulaParser(std::string_view text) : ExpressionParser(text, deepest_formula) {}
 
     Formula whole() {
         Formula formula = arrows();
-        if (tokens_.peek().kind != TokenKind::end) refuse_next("an operator");
+        if (!sees_kind(TokenKind::end)) refuse_next("an operator");
         return formula;
     }
 
@@ -50,53 +48,42 @@ private:
     using enum Formula::Kind;
 
     [[noreturn]] void refuse_next(std::string_view expected) const {
-        const bool continues_a_name = tokens_.peek().kind == TokenKind::word || tokens_.sees({"["});
-        tokens_.fail(fmt::format("expected {}{}", expected,
-                                 continues_a_name ? "; a name with spaces or brackets needs braces: {like this}" : ""));
-    }
-
-    Formula nested(Formula (FormulaParser::*parse)(), std::size_t levels = 1) {
-        depth_ += levels;
-        if (depth_ > deepest_formula) tokens_.fail(fmt::format("a formula may nest {} deep", deepest_formula));
-        Formula formula = (this->*parse)();
-        depth_ -= levels;
-        return formula;
+        const bool continues_a_name = sees_kind(TokenKind::word) || tokens().sees({"["});
+        tokens().fail(
+            fmt::format("expected {}{}", expected,
+                        continues_a_name ? "; a name with spaces or brackets needs braces: {like this}" : ""));
     }
 
     Formula arrows() {
         Formula left = alternatives();
-        for (const bool both_ways : {false, true})
-            if (both_ways ? tokens_.accept({"<->", "↔"}) : tokens_.accept({"->", "=>", "→"}))
-                return apply(both_ways ? equivalence : implication, std::move(left), nested(&FormulaParser::arrows));
-        return left;
+        const bool both_ways = tokens().accept({"<->", "↔"});
+        if (!both_ways && !accept_sign(Sign::of_implies)) return left;
+        return apply(both_ways ? equivalence : implication, std::move(left), nested([&] { return arrows(); }));
     }
 
-    Formula chain(Formula::Kind kind, Spellings signs, Formula (FormulaParser::*operand)()) {
-        Formula formula = apply(kind, (this->*operand)());
-        while (tokens_.accept(signs)) formula.operands.push_back((this->*operand)());
-        return std::move(formula.operands.size() == 1 ? formula.operands.front() : formula);
+    Formula alternatives() {
+        return chain(disjunction, Sign::of_or, [&] { return conjuncts(); });
     }
-
-    Formula alternatives() { return chain(disjunction, {"|", "||", "or", "OR", "∨"}, &FormulaParser::conjuncts); }
-
-    Formula conjuncts() { return chain(conjunction, {"&", "&&", "and", "AND", "∧"}, &FormulaParser::binary_temporal); }
+    Formula conjuncts() {
+        return chain(conjunction, Sign::of_and, [&] { return binary_temporal(); });
+    }
 
     Formula binary_temporal() {
         Formula left = prefixed();
-        if (!tokens_.sees({"U", "R"})) return left;
-        const Formula::Kind kind = tokens_.take().text == "U" ? until : release;
-        return apply(kind, std::move(left), nested(&FormulaParser::binary_temporal));
+        if (!tokens().sees({"U", "R"})) return left;
+        const Formula::Kind kind = tokens().take().text == "U" ? until : release;
+        return apply(kind, std::move(left), nested([&] { return binary_temporal(); }));
     }
 
     Formula prefixed() {
-        if (tokens_.accept({"!", "not", "NOT", "¬"})) return apply(negation, nested(&FormulaParser::prefixed));
-        if (tokens_.accept({"<<", "⟨⟨"})) return strategic();
-        if (!spells_operators(tokens_.peek())) return primary();
+        if (accept_sign(Sign::of_not)) return apply(negation, nested([&] { return prefixed(); }));
+        if (tokens().accept({"<<", "⟨⟨"})) return strategic();
+        if (!spells_operators(tokens().peek())) return primary();
 
-        const std::string letters = tokens_.take().text;
+        const std::string letters = tokens().take().text;
         if (!sees_operand())
-            tokens_.fail(fmt::format("expected a formula after '{0}'; if that is a name, write {{{0}}}", letters));
-        Formula formula = nested(&FormulaParser::prefixed, letters.size());
+            tokens().fail(fmt::format("expected a formula after '{0}'; if that is a name, write {{{0}}}", letters));
+        Formula formula = nested([&] { return prefixed(); }, letters.size());
         if (letters.back() == 'A' || letters.back() == 'E') refuse_bare_until(formula, letters);
         for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter)
             formula = apply(prefix_operator(*letter), std::move(formula));
@@ -105,60 +92,51 @@ private:
 
     // By precedence `A p U q` would be `(A p) U q`, which nobody means.
     void refuse_bare_until(const Formula& operand, std::string_view quantifier) const {
-        if (tokens_.sees({"U", "R"}) && is_state_formula(operand))
-            tokens_.fail(fmt::format("this needs parentheses, as in {} (p {} q)", quantifier, tokens_.peek().text));
+        if (tokens().sees({"U", "R"}) && is_state_formula(operand))
+            tokens().fail(fmt::format("this needs parentheses, as in {} (p {} q)", quantifier, tokens().peek().text));
     }
 
     Formula strategic() {
         Formula formula{.kind = coalition};
-        while (!tokens_.accept({">>", "⟩⟩"})) {
-            if (!formula.agents.empty() && !tokens_.accept({","})) refuse_next("',' or '>>'");
+        while (!tokens().accept({">>", "⟩⟩"})) {
+            if (!formula.agents.empty() && !tokens().accept({","})) refuse_next("',' or '>>'");
             formula.agents.push_back(any_name());
         }
-        formula.operands.push_back(nested(&FormulaParser::prefixed));
+        formula.operands.push_back(nested([&] { return prefixed(); }));
         refuse_bare_until(formula.operands.front(), "<<a>>");
         return formula;
     }
 
     bool sees_operand() const {
-        if (tokens_.peek().kind == TokenKind::sign) return tokens_.sees({"(", "[", "!", "¬", "<<", "⟨⟨"});
-        return tokens_.peek().kind != TokenKind::end && !tokens_.sees({"U", "R", "and", "or"});
+        if (sees_kind(TokenKind::sign)) return tokens().sees({"(", "[", "!", "¬", "<<", "⟨⟨"});
+        return !sees_kind(TokenKind::end) && !tokens().sees({"U", "R"}) && !sees_sign(Sign::of_and) &&
+               !sees_sign(Sign::of_or);
     }
 
     Formula primary() {
-        if (!sees_operand()) tokens_.fail("expected a formula");
-        if (tokens_.accept({"true"})) return {.kind = truth};
-        if (tokens_.accept({"false"})) return {.kind = falsity};
-        if (tokens_.accept({"deadlock"})) return {.kind = deadlock};
-        if (!tokens_.sees({"(", "["})) return comparison(sum());
+        if (!sees_operand()) tokens().fail("expected a formula");
+        if (tokens().accept({"true"})) return {.kind = truth};
+        if (tokens().accept({"false"})) return {.kind = falsity};
+        if (tokens().accept({"deadlock"})) return {.kind = deadlock};
+        if (!tokens().sees({"(", "["})) return comparison(sum());
 
-        const std::string_view closing = tokens_.take().text == "(" ? ")" : "]";
-        Formula inner = nested(&FormulaParser::arrows);
-        if (!tokens_.accept({closing})) refuse_next(fmt::format("an operator or '{}'", closing));
+        const std::string_view closing = tokens().take().text == "(" ? ")" : "]";
+        Formula inner = nested([&] { return arrows(); });
+        if (!tokens().accept({closing})) refuse_next(fmt::format("an operator or '{}'", closing));
         const bool is_sum = inner.kind == proposition && inner.proposition.right.empty();
         return is_sum ? comparison(extended(std::move(inner.proposition.left))) : std::move(inner);
     }
 
-    std::optional<Proposition::Relation> relation() {
-        using enum Proposition::Relation;
-        if (tokens_.accept({"=", "=="})) return equal;
-        if (tokens_.accept({"!=", "<>", "≠"})) return unequal;
-        if (tokens_.accept({"<"})) return less;
-        if (tokens_.accept({"<=", "≤"})) return at_most;
-        if (tokens_.accept({">"})) return greater;
-        if (tokens_.accept({">=", "≥"})) return at_least;
-        return std::nullopt;
-    }
-
     Formula comparison(std::vector<Summand> left) {
         Formula formula{.kind = proposition, .proposition = {.left = std::move(left)}};
-        if (const auto found = relation()) {
+        if (const auto found = tokens().peek().relation<Proposition::Relation>()) {
+            tokens().take();
             formula.proposition.relation = *found;
-            const bool is_bracketed = tokens_.accept({"("});
+            const bool is_bracketed = tokens().accept({"("});
             formula.proposition.right = sum();
-            if (is_bracketed) tokens_.expect(")");
+            if (is_bracketed) tokens().expect(")");
         } else if (formula.proposition.left.size() == 1 && formula.proposition.left[0].kind == Summand::Kind::number) {
-            tokens_.fail("expected a comparison after the number; a name made of digits needs braces");
+            tokens().fail("expected a comparison after the number; a name made of digits needs braces");
         }
         return formula;
     }
@@ -166,36 +144,28 @@ private:
     std::vector<Summand> sum() { return extended({summand()}); }
 
     std::vector<Summand> extended(std::vector<Summand> summands) {
-        while (tokens_.accept({"+"})) summands.push_back(summand());
+        while (tokens().accept({"+"})) summands.push_back(summand());
         return summands;
     }
 
     Summand summand() {
-        if (const FormulaToken& token = tokens_.peek(); token.kind == TokenKind::number) {
-            std::int64_t number = 0;
-            const auto read = std::from_chars(token.text.data(), token.text.data() + token.text.size(), number);
-            if (read.ec != std::errc{} || number > largest_formula_number)
-                tokens_.fail(fmt::format("a number may be at most {}", largest_formula_number));
-            tokens_.take();
-            return {.number = number};
-        }
-        const bool is_call = tokens_.peek(1).kind == TokenKind::sign && tokens_.peek(1).text == "(";
-        if (!is_call || !tokens_.sees({"completed", "fireable"})) return {Summand::Kind::tokens, any_name()};
-        const auto kind = tokens_.take().text == "completed" ? Summand::Kind::completed : Summand::Kind::fireable;
-        tokens_.take();
+        if (const auto number = accept_number(largest_formula_number)) return {.number = *number};
+        if (sees_kind(TokenKind::number))
+            tokens().fail(fmt::format("a number may be at most {}", largest_formula_number));
+        const bool is_call = tokens().peek(1).is({"("});
+        if (!is_call || !tokens().sees({"completed", "fireable"})) return {Summand::Kind::tokens, any_name()};
+        const auto kind = tokens().take().text == "completed" ? Summand::Kind::completed : Summand::Kind::fireable;
+        tokens().take();
         Summand call{kind, any_name()};
-        if (!tokens_.accept({")"})) refuse_next("')'");
+        if (!tokens().accept({")"})) refuse_next("')'");
         return call;
     }
 
     std::string any_name() {
-        const TokenKind kind = tokens_.peek().kind;
-        if (kind == TokenKind::sign || kind == TokenKind::end) tokens_.fail("expected a name or a number");
-        return tokens_.take().text;
+        const TokenKind kind = tokens().peek().kind;
+        if (kind == TokenKind::sign || kind == TokenKind::end) tokens().fail("expected a name or a number");
+        return tokens().take().text;
     }
-
-    FormulaTokens tokens_;
-    std::size_t depth_ = 0;
 };
 
 } // namespace

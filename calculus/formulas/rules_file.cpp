@@ -1,28 +1,42 @@
 #include "calculus/formulas/rules_file.hpp"
 
+#include "calculus/formulas/tokens.hpp"
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 namespace chorvet::calculus {
 namespace {
 
-// Inside a braced name or double quotes, `#` and `:` are letters like any other.
-std::size_t find_outside_braces(std::string_view line, char wanted) {
-    bool inside = false;
+// The length of the quoted text that starts at `at`, or 0. After a letter, a single quote is an apostrophe.
+std::size_t quoted_length(std::string_view line, std::size_t at) {
+    const auto before = static_cast<unsigned char>(at > 0 ? line[at - 1] : ' ');
+    const bool follows_letter = std::isalnum(before) != 0 || before >= 0x80;
+    for (const auto& [open, close] : quotation_marks) {
+        if (!line.substr(at).starts_with(open) || (follows_letter && open == "'")) continue;
+        if (const std::size_t end = line.find(close, at + open.size()); end != std::string_view::npos)
+            return end + close.size() - at;
+    }
+    return 0;
+}
+
+// Inside a braced name or quotes, `#` and `:` are letters like any other.
+std::size_t find_outside_names(std::string_view line, char wanted) {
+    bool is_braced = false;
     for (std::size_t at = 0; at < line.size(); ++at) {
-        if (inside && line[at] == '\\')
+        if (is_braced && line[at] == '\\')
             ++at;
-        else if (!inside && line[at] == '"' && line.find('"', at + 1) != std::string_view::npos)
-            at = line.find('"', at + 1);
         else if (line[at] == '{' || line[at] == '}')
-            inside = line[at] == '{';
-        else if (!inside && line[at] == wanted)
+            is_braced = line[at] == '{';
+        else if (!is_braced && line[at] == wanted)
             return at;
+        else if (const std::size_t length = is_braced ? 0 : quoted_length(line, at))
+            at += length - 1;
     }
     return std::string_view::npos;
 }
@@ -41,10 +55,10 @@ std::vector<RuleText> split_rules(std::string_view text) {
     std::map<std::string, int> line_of;
     for (int number = 1; !text.empty(); ++number) {
         std::string_view line = take_line(text);
-        line = line.substr(0, find_outside_braces(line, '#'));
+        line = line.substr(0, find_outside_names(line, '#'));
         if (lts::single_spaced(line).empty()) continue;
 
-        const std::size_t colon = find_outside_braces(line, ':');
+        const std::size_t colon = find_outside_names(line, ':');
         if (colon == std::string_view::npos && !rules.empty() && lts::space_at_start(line) > 0) {
             rules.back().body += '\n' + lts::single_spaced(line);
             continue;

@@ -14,8 +14,8 @@ namespace {
 
 // Each comes before those that it starts with.
 constexpr std::array<std::string_view, 34> formula_signs{
-    "<->", "<<", ">>", "->", "<=", ">=", "!=", "==", "&&", "||", "=>", "<", ">", "=", "!",  "&",  "|",
-    "+",   "(",  ")",  "[",  "]",  ",",  "≤",  "≥",  "≠",  "¬",  "∧",  "∨", "→", "↔", "⟨⟨", "⟩⟩", "<>"};
+    "<->", "<>", "<<", ">>", "->", "<=", ">=", "!=", "==", "&&", "||", "=>", "<", ">", "=", "!",  "&",
+    "|",   "+",  "(",  ")",  "[",  "]",  ",",  "≤",  "≥",  "≠",  "¬",  "∧",  "∨", "→", "↔", "⟨⟨", "⟩⟩"};
 
 std::string_view sign_at_start(std::string_view text) {
     const auto* const sign = std::ranges::find_if(formula_signs, [&](auto one) { return text.starts_with(one); });
@@ -29,6 +29,10 @@ bool starts_with_word_letter(std::string_view text) {
 }
 
 } // namespace
+
+bool FormulaToken::is(std::initializer_list<std::string_view> spellings) const {
+    return kind != Kind::braced && kind != Kind::quoted && std::ranges::count(spellings, text) > 0;
+}
 
 FormulaTokens::FormulaTokens(std::string_view text, Dialect dialect) : text_(text), dialect_(dialect) {
     for (std::size_t at = 0; tokens_.empty() || tokens_.back().kind != FormulaToken::Kind::end;)
@@ -56,10 +60,9 @@ FormulaToken FormulaTokens::scan(std::size_t& at) const {
 }
 
 std::optional<FormulaToken> FormulaTokens::scan_value_part(std::size_t& at) const {
-    using Quotes = std::pair<std::string_view, std::string_view>;
     const std::size_t begin = at;
     if (text_[at] == ':' || text_[at] == ';') return FormulaToken{FormulaToken::Kind::sign, {text_[at++]}, begin};
-    for (const auto& [open, close] : {Quotes{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}) {
+    for (const auto& [open, close] : quotation_marks) {
         if (!text_.substr(begin).starts_with(open)) continue;
         const std::size_t first = begin + open.size();
         const std::size_t last = text_.find(close, first);
@@ -91,11 +94,6 @@ FormulaToken FormulaTokens::take() {
     FormulaToken token = peek();
     ++next_;
     return token;
-}
-
-bool FormulaTokens::sees(std::initializer_list<std::string_view> spellings) const {
-    return peek().kind != FormulaToken::Kind::braced && peek().kind != FormulaToken::Kind::quoted &&
-           std::ranges::count(spellings, peek().text) > 0;
 }
 
 bool FormulaTokens::accept(std::initializer_list<std::string_view> spellings) {

@@ -1,14 +1,20 @@
-// The words and signs of a formula, for its parser and for the parsers of other kinds of rule.
+// The words and signs of a formula, a guard or any other kind of rule.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace chorvet::calculus {
+
+// Each opens and closes a text.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> quotation_marks{
+    {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}};
 
 struct FormulaToken {
     enum class Kind : std::uint8_t { sign, word, braced, quoted, number, end };
@@ -16,6 +22,21 @@ struct FormulaToken {
     Kind kind = Kind::end;
     std::string text;       // A braced name comes without its braces, and with its white space tidied.
     std::size_t offset = 0; // In bytes.
+
+    // Whether it is a sign or a word with one of these spellings.
+    bool is(std::initializer_list<std::string_view> spellings) const;
+
+    // The comparison that it is the sign of, in any enumeration that has these six.
+    template <class Relation>
+    std::optional<Relation> relation() const {
+        if (is({"=", "=="})) return Relation::equal;
+        if (is({"!=", "<>", "≠"})) return Relation::unequal;
+        if (is({"<"})) return Relation::less;
+        if (is({"<=", "≤"})) return Relation::at_most;
+        if (is({">"})) return Relation::greater;
+        if (is({">=", "≥"})) return Relation::at_least;
+        return std::nullopt;
+    }
 };
 
 class FormulaTokens {
@@ -29,8 +50,7 @@ public:
     const FormulaToken& peek(std::size_t ahead = 0) const;
     FormulaToken take();
 
-    // Whether the next token is a sign or a word with one of these spellings.
-    bool sees(std::initializer_list<std::string_view> spellings) const;
+    bool sees(std::initializer_list<std::string_view> spellings) const { return peek().is(spellings); }
     bool accept(std::initializer_list<std::string_view> spellings);
     void expect(std::string_view spelling);
 

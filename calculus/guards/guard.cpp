@@ -1,32 +1,34 @@
-// The grammar cuts the text into tokens, and precedence is settled on those, where the depth is easy to limit.
 #include "calculus/guards/guard.hpp"
 
-#include <boost/spirit/home/x3.hpp>
+#include "calculus/formulas/expression_parser.hpp"
+#include "lts/support/diagnostic.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <iterator>
 
 namespace chorvet::calculus {
 namespace {
 
-namespace x3 = boost::spirit::x3;
-
 constexpr std::size_t most_digits = 18;
-constexpr unsigned deepest_guard = 100;
+constexpr std::size_t deepest_guard = 100;
 
-enum class Symbol : std::uint8_t { comparison, open, close, conjunction, disjunction, negation };
+bool is_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
-struct Lexeme {
-    Symbol symbol = Symbol::comparison;
-    Comparison comparison;
-};
-
+// Digits with an optional minus before them, and a point among them.
 std::optional<Number> exact_number(std::string_view text) {
-    if (text.starts_with('+')) text.remove_prefix(1);
-    std::string_view digits = text;
-    if (digits.find('.') != std::string_view::npos) digits = digits.substr(0, digits.find_last_not_of('0') + 1);
-    digits.remove_prefix(std::min(digits.find_first_not_of("-0."), digits.size()));
+    std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+    const std::size_t point = digits.find('.');
+    if (!is_digits(digits.substr(0, point))) return std::nullopt;
+    if (point != std::string_view::npos) {
+        if (!is_digits(digits.substr(point + 1))) return std::nullopt;
+        digits = digits.substr(0, digits.find_last_not_of('0') + 1);
+    }
+    digits.remove_prefix(std::min(digits.find_first_not_of("0."), digits.size()));
     Number number = 0;
     if (digits.size() - static_cast<std::size_t>(std::ranges::count(digits, '.')) > most_digits ||
         std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc{})
@@ -34,101 +36,73 @@ std::optional<Number> exact_number(std::string_view text) {
     return number == 0 ? 0 : number;
 }
 
-// X3's own character classes assert on the bytes of UTF-8.
-const auto blank = x3::char_(" \t\r\n") | x3::lit("\u00a0");
-const auto digit = x3::char_('0', '9');
-const auto sign = x3::lit("≤") | "≥" | "≠" | "“" | "”" | "‘" | "’" | "\u00a0";
-const auto letter = x3::char_("a-zA-Z_") | (~x3::char_('\0', '\x7f') - sign);
-const auto name_part = letter | digit | x3::char_("./");
-
-auto keyword(const char* lower, const char* capitalised, const char* upper) {
-    return x3::lexeme[(x3::lit(lower) | capitalised | upper) >> !name_part];
+// "a - b" is arithmetic, with or without its spaces.
+bool is_variable_name(const FormulaToken& token) {
+    return token.kind == FormulaToken::Kind::word && token.text.find_first_of("0123456789./") != 0 &&
+           token.text.find('-') == std::string::npos;
 }
 
-template <class Context>
-std::string matched(const Context& context) {
-    return {x3::_attr(context).begin(), x3::_attr(context).end()};
+// Without the "${...}" or the "=" that engines want round an expression.
+std::string_view unwrapped(std::string_view text) {
+    while (const std::size_t space = lts::space_at_start(text)) text.remove_prefix(space);
+    if (text.starts_with('=')) return text.substr(1);
+    const std::size_t close = text.rfind('}');
+    const bool is_wrapped = (text.starts_with("${") || text.starts_with("#{")) && close != std::string_view::npos &&
+                            lts::single_spaced(text.substr(close + 1)).empty();
+    return is_wrapped ? text.substr(2, close - 2) : text;
 }
 
-auto literal_into(Value& value) {
-    const auto truth = [&value](bool is_true) { return [&value, is_true](auto&) { value = is_true; }; };
-    const auto number = [&value](auto& context) {
-        const auto exact = exact_number(matched(context));
-        x3::_pass(context) = exact.has_value();
-        value = exact.value_or(0);
-    };
-    const auto quoted = [&value](const char* open, const char* close) {
-        const auto text = [&value](auto& context) { value = matched(context); };
-        return x3::lexeme[x3::lit(open) >> x3::raw[*(x3::char_ - x3::lit(close))][text] >> x3::lit(close)];
-    };
-    return keyword("true", "True", "TRUE")[truth(true)] | keyword("false", "False", "FALSE")[truth(false)] |
-           x3::lexeme[x3::raw[-x3::char_("+-") >> +digit >> -('.' >> +digit) >> !name_part]][number] |
-           quoted("\"", "\"") | quoted("'", "'") | quoted("“", "”") | quoted("‘", "’");
-}
-
-std::optional<std::vector<Lexeme>> lexemes_of(std::string_view text) {
-    std::vector<Lexeme> lexemes;
-    Comparison next;
-    const auto add = [&](Symbol symbol) { return [&, symbol](auto&) { lexemes.push_back({symbol, next}); }; };
-    const auto is = [&](Relation relation) { return [&, relation](auto&) { next.relation = relation; }; };
-    const auto name = [&](auto& context) { next.variable = matched(context); };
-
-    const auto relation = (x3::lit("==") | "=")[is(Relation::equal)] | (x3::lit("!=") | "≠")[is(Relation::unequal)] |
-                          (x3::lit("<=") | "≤")[is(Relation::at_most)] | (x3::lit(">=") | "≥")[is(Relation::at_least)] |
-                          x3::lit('<')[is(Relation::less)] | x3::lit('>')[is(Relation::greater)];
-    const auto comparison = x3::lexeme[x3::raw[letter >> *name_part]][name] >> relation >> literal_into(next.literal);
-    const auto lexemes_rule =
-        +(x3::omit[comparison][add(Symbol::comparison)] | x3::lit('(')[add(Symbol::open)] |
-          x3::lit(')')[add(Symbol::close)] | (keyword("and", "And", "AND") | "&&")[add(Symbol::conjunction)] |
-          (keyword("or", "Or", "OR") | "||")[add(Symbol::disjunction)] |
-          (keyword("not", "Not", "NOT") | '!')[add(Symbol::negation)]);
-    const auto whole = ((x3::lit("${") | "#{") >> lexemes_rule >> '}') | (-x3::lit('=') >> lexemes_rule);
-    const auto* at = text.begin();
-    if (!x3::phrase_parse(at, text.end(), whole >> x3::eoi, blank)) return std::nullopt;
-    return lexemes;
-}
-
-class Precedence {
+class GuardParser : ExpressionParser {
 public:
-    explicit Precedence(std::vector<Lexeme> lexemes) : lexemes_(std::move(lexemes)) {}
+    explicit GuardParser(std::string_view text)
+        : ExpressionParser(text, deepest_guard, FormulaTokens::Dialect::with_values) {}
 
-    std::optional<Guard> whole() {
-        auto guard = joined(Guard::Kind::any, 0);
-        return at_ == lexemes_.size() ? guard : std::nullopt;
+    template <class Tree>
+    static std::optional<Tree> whole(std::string_view text, Tree (GuardParser::*part)()) {
+        try {
+            GuardParser parser(text);
+            Tree tree = (parser.*part)();
+            if (parser.sees_kind(FormulaToken::Kind::end)) return tree;
+            return std::nullopt;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    Guard alternatives() {
+        return chain(Guard::Kind::any, Sign::of_or, [&] { return conjuncts(); });
+    }
+
+    Value literal() {
+        if (sees_kind(FormulaToken::Kind::quoted)) return tokens().take().text;
+        if (tokens().accept({"true", "True", "TRUE"})) return true;
+        if (tokens().accept({"false", "False", "FALSE"})) return false;
+        tokens().accept({"+"});
+        const bool is_bare = sees_kind(FormulaToken::Kind::number) || sees_kind(FormulaToken::Kind::word);
+        const auto number = is_bare ? exact_number(tokens().take().text) : std::nullopt;
+        if (!number) tokens().fail("expected a literal");
+        return *number;
     }
 
 private:
-    bool take(Symbol symbol) {
-        const bool found = at_ < lexemes_.size() && lexemes_[at_].symbol == symbol;
-        if (found) ++at_;
-        return found;
+    Guard conjuncts() {
+        return chain(Guard::Kind::all, Sign::of_and, [&] { return operand(); });
     }
 
-    std::optional<Guard> joined(Guard::Kind kind, unsigned depth) {
-        const bool is_loosest = kind == Guard::Kind::any;
-        Guard guard{.kind = kind};
-        for (bool more = true; more; more = take(is_loosest ? Symbol::disjunction : Symbol::conjunction)) {
-            auto operand = is_loosest ? joined(Guard::Kind::all, depth) : tightest(depth);
-            if (!operand) return std::nullopt;
-            guard.operands.push_back(std::move(*operand));
+    Guard operand() {
+        if (const auto relation = tokens().peek(1).relation<Relation>();
+            relation && is_variable_name(tokens().peek())) {
+            std::string variable = tokens().take().text;
+            tokens().take();
+            return {.comparison = {std::move(variable), *relation, literal()}};
         }
-        return guard.operands.size() == 1 ? std::move(guard.operands.front()) : std::move(guard);
+        if (accept_sign(Sign::of_not))
+            return {.kind = Guard::Kind::negation, .operands = {nested([&] { return operand(); })}};
+        tokens().expect("(");
+        Guard inner = nested([&] { return alternatives(); });
+        tokens().expect(")");
+        return inner;
     }
-
-    std::optional<Guard> tightest(unsigned depth) {
-        if (depth > deepest_guard) return std::nullopt;
-        if (take(Symbol::comparison)) return Guard{.comparison = lexemes_[at_ - 1].comparison};
-        if (take(Symbol::negation)) {
-            auto operand = tightest(depth + 1);
-            if (!operand) return std::nullopt;
-            return Guard{.kind = Guard::Kind::negation, .operands = {std::move(*operand)}};
-        }
-        auto inner = take(Symbol::open) ? joined(Guard::Kind::any, depth + 1) : std::nullopt;
-        return take(Symbol::close) ? inner : std::nullopt;
-    }
-
-    std::vector<Lexeme> lexemes_;
-    std::size_t at_ = 0;
 };
 
 } // namespace
@@ -147,16 +121,12 @@ bool Comparison::admits(const Value& value) const {
 }
 
 std::optional<Guard> parse_guard(std::string_view text) {
-    auto lexemes = lexemes_of(text);
-    return lexemes ? Precedence(std::move(*lexemes)).whole() : std::nullopt;
+    // Most labels compare nothing, and are not worth an exception. Only bytes are matched, so more than these pass.
+    if (text.find_first_of("=<>≠≤≥") == std::string_view::npos) return std::nullopt;
+    return GuardParser::whole(unwrapped(text), &GuardParser::alternatives);
 }
 
-std::optional<Value> parse_literal(std::string_view text) {
-    Value value;
-    const auto* at = text.begin();
-    if (!x3::phrase_parse(at, text.end(), literal_into(value) >> x3::eoi, blank)) return std::nullopt;
-    return value;
-}
+std::optional<Value> parse_literal(std::string_view text) { return GuardParser::whole(text, &GuardParser::literal); }
 
 std::string format_literal(const Value& value) {
     if (const auto* text = std::get_if<std::string>(&value))

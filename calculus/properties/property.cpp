@@ -1,6 +1,6 @@
 #include "calculus/properties/property.hpp"
 
-#include "calculus/formulas/tokens.hpp"
+#include "calculus/formulas/expression_parser.hpp"
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/spelling.hpp"
 
@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 
 namespace chorvet::calculus {
 namespace {
@@ -72,15 +71,16 @@ std::string normalised(std::string_view text) {
     return result;
 }
 
-class PropertyParser {
+class PropertyParser : ExpressionParser {
 public:
-    explicit PropertyParser(std::string_view text) : original_(text), text_(normalised(text)), tokens_(text_) {}
+    PropertyParser(std::string_view original, std::string_view normal)
+        : ExpressionParser(normal, deepest_property), original_(original) {}
 
     PropertyRule rule() {
         PropertyRule result{.is_about_some_run = accept("in some run")};
-        if (result.is_about_some_run || accept("in all runs") || accept("in every run")) tokens_.accept({","});
+        if (result.is_about_some_run || accept("in all runs") || accept("in every run")) tokens().accept({","});
         result.property = implication();
-        if (tokens_.peek().kind != FormulaToken::Kind::end) tokens_.fail("expected 'and', 'or', 'implies' or the end");
+        if (!sees_kind(FormulaToken::Kind::end)) tokens().fail("expected 'and', 'or', 'implies' or the end");
         return result;
     }
 
@@ -90,7 +90,7 @@ private:
         std::size_t count = 0;
         for (; !words.empty(); ++count) {
             const std::string_view word = words.substr(0, words.find(' '));
-            const FormulaToken& token = tokens_.peek(ahead + count);
+            const FormulaToken& token = tokens().peek(ahead + count);
             if (token.kind != FormulaToken::Kind::word || token.text != word) return 0;
             words.remove_prefix(std::min(words.size(), word.size() + 1));
         }
@@ -99,53 +99,41 @@ private:
 
     bool accept(std::string_view words) {
         const std::size_t count = match(words);
-        for (std::size_t taken = 0; taken < count; ++taken) tokens_.take();
+        for (std::size_t taken = 0; taken < count; ++taken) tokens().take();
         return count > 0;
     }
 
     // NOLINTBEGIN(misc-no-recursion): the depth is counted.
-    Property nested(Property (PropertyParser::*part)()) {
-        if (++depth_ > deepest_property) tokens_.fail(fmt::format("a rule nests at most {} deep", deepest_property));
-        Property result = (this->*part)();
-        --depth_;
-        return result;
-    }
-
     Property implication() {
         const bool is_if = accept("if");
         Property result{.kind = Kind::implication, .operands = {disjunction()}};
         if (is_if)
-            tokens_.expect("then");
-        else if (!tokens_.accept({"implies", "->"}))
+            tokens().expect("then");
+        else if (!accept("implies") && !accept_sign(Sign::of_implies))
             return std::move(result.operands.front());
-        result.operands.push_back(nested(&PropertyParser::implication));
-        if (accept("else")) result.operands.push_back(nested(&PropertyParser::implication));
+        result.operands.push_back(nested([&] { return implication(); }));
+        // In "if a then b implies c else d", the "else" belongs to the "if".
+        if (is_if && accept("else")) result.operands.push_back(nested([&] { return implication(); }));
         return result;
     }
 
     Property disjunction() {
-        Property result{.kind = Kind::disjunction, .operands = {conjunction()}};
-        while (tokens_.accept({"or", "|"})) result.operands.push_back(conjunction());
-        return result.operands.size() == 1 ? std::move(result.operands.front()) : std::move(result);
+        return chain(Kind::disjunction, Sign::of_or, [&] { return conjunction(); });
     }
-
     Property conjunction() {
-        Property result{.kind = Kind::conjunction, .operands = {operand()}};
-        while (tokens_.accept({"and", "&"})) result.operands.push_back(operand());
-        return result.operands.size() == 1 ? std::move(result.operands.front()) : std::move(result);
+        return chain(Kind::conjunction, Sign::of_and, [&] { return operand(); });
     }
 
     Property operand() {
-        if (tokens_.accept({"not", "!"}))
-            return {.kind = Kind::negation, .operands = {nested(&PropertyParser::operand)}};
-        if (tokens_.accept({"("})) {
-            Property inner = nested(&PropertyParser::implication);
-            tokens_.expect(")");
+        if (accept_sign(Sign::of_not)) return {.kind = Kind::negation, .operands = {nested([&] { return operand(); })}};
+        if (tokens().accept({"("})) {
+            Property inner = nested([&] { return implication(); });
+            tokens().expect(")");
             return inner;
         }
-        const std::size_t begin = tokens_.peek().offset;
+        const std::size_t begin = tokens().peek().offset;
         Property result = mention_at(0) ? about_mention() : named();
-        result.text = lts::single_spaced(original_.substr(begin, tokens_.peek().offset - begin));
+        result.text = lts::single_spaced(original_.substr(begin, tokens().peek().offset - begin));
         return result;
     }
     // NOLINTEND(misc-no-recursion)
@@ -154,13 +142,13 @@ private:
         const auto* spelling =
             std::ranges::find_if(property_spellings, [&](const Spelling& one) { return accept(one.words); });
         if (spelling == property_spellings.end())
-            tokens_.fail("expected a property of the library; 'chorvet properties' lists them");
+            tokens().fail("expected a property of the library; 'chorvet properties' lists them");
         Property result{.kind = spelling->kind};
         if (result.kind == Kind::in_time) result.window.latest = duration();
-        if (result.kind >= Kind::no_missing_data && tokens_.peek().kind == FormulaToken::Kind::braced)
+        if (result.kind >= Kind::no_missing_data && sees_kind(FormulaToken::Kind::braced))
             result.mentions.push_back(
                 {result.kind < Kind::no_missing_resource ? Mention::Kind::available : Mention::Kind::used,
-                 tokens_.take().text});
+                 tokens().take().text});
         return result;
     }
 
@@ -172,9 +160,9 @@ private:
 
     Mention mention() {
         const Mention::Kind kind = mention_at(0).value_or(Mention::Kind::unsaid);
-        if (kind != Mention::Kind::unsaid) tokens_.take();
-        if (tokens_.peek().kind != FormulaToken::Kind::braced) tokens_.fail("expected a name in braces");
-        return {kind, tokens_.take().text};
+        if (kind != Mention::Kind::unsaid) tokens().take();
+        if (!sees_kind(FormulaToken::Kind::braced)) tokens().fail("expected a name in braces");
+        return {kind, tokens().take().text};
     }
 
     Property about_mention() {
@@ -182,12 +170,12 @@ private:
         for (const auto& [words, kind] : relation_spellings) {
             const std::size_t length = match(words);
             const bool can_be_time = kind == Kind::before || kind == Kind::after || kind == Kind::between;
-            const bool has_name = tokens_.peek(length).kind == FormulaToken::Kind::braced || mention_at(length);
+            const bool has_name = tokens().peek(length).kind == FormulaToken::Kind::braced || mention_at(length);
             if ((can_be_time && !has_name) || !accept(words)) continue;
             result.kind = kind;
             result.mentions.push_back(mention());
             if (kind == Kind::between) {
-                tokens_.expect("and");
+                tokens().expect("and");
                 result.mentions.push_back(mention());
             }
             return result;
@@ -200,14 +188,10 @@ private:
     std::int64_t number() {
         if (accept("once")) return 1;
         if (accept("twice")) return 2;
-        const std::string& text = tokens_.peek().text;
-        std::int64_t value = 0;
-        if (tokens_.peek().kind != FormulaToken::Kind::number ||
-            std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc{} || value > largest_count)
-            tokens_.fail(fmt::format("expected a number of times, up to {}", largest_count));
-        tokens_.take();
-        tokens_.accept({"times", "time"});
-        return value;
+        const auto count = accept_number(largest_count);
+        if (!count) tokens().fail(fmt::format("expected a number of times, up to {}", largest_count));
+        tokens().accept({"times", "time"});
+        return *count;
     }
 
     void read_count(Property& result) {
@@ -224,15 +208,14 @@ private:
         } else if (accept("less than") || accept("fewer than")) {
             up_to(number() - 1);
         } else if (match("between") > 0 && match("times", 4) > 0) {
-            tokens_.take();
+            tokens().take();
             result.least = number();
-            tokens_.expect("and");
+            tokens().expect("and");
             result.most = number();
-        } else if (accept("exactly") || tokens_.sees({"once", "twice"}) ||
-                   tokens_.peek().kind == FormulaToken::Kind::number) {
+        } else if (accept("exactly") || tokens().sees({"once", "twice"}) || sees_kind(FormulaToken::Kind::number)) {
             result.most = result.least = number();
         }
-        if (result.most && *result.most < result.least) tokens_.fail("no number of times fits that");
+        if (result.most && *result.most < result.least) tokens().fail("no number of times fits that");
     }
 
     void read_window(TimeWindow& window) {
@@ -244,29 +227,26 @@ private:
             window.earliest = duration() + Duration{1};
         } else if (accept("between")) {
             window.earliest = duration();
-            tokens_.expect("and");
+            tokens().expect("and");
             window.latest = duration();
         }
-        if (window.latest && *window.latest < window.earliest) tokens_.fail("no time fits that");
+        if (window.latest && *window.latest < window.earliest) tokens().fail("no time fits that");
     }
 
     // The longest stretch of tokens that is one, as in "1 day 4 hours".
     Duration duration() {
         constexpr std::size_t most_tokens = 8;
         for (std::size_t count = most_tokens; count > 0; --count) {
-            const std::size_t begin = tokens_.peek().offset;
-            const auto found = parse_duration(original_.substr(begin, tokens_.peek(count).offset - begin));
-            if (!found || tokens_.peek(count - 1).kind == FormulaToken::Kind::end) continue;
-            for (; count > 0; --count) tokens_.take();
+            const std::size_t begin = tokens().peek().offset;
+            const auto found = parse_duration(original_.substr(begin, tokens().peek(count).offset - begin));
+            if (!found || tokens().peek(count - 1).kind == FormulaToken::Kind::end) continue;
+            for (; count > 0; --count) tokens().take();
             return *found;
         }
-        tokens_.fail("expected a length of time such as 8h or 2 days, or a name in braces");
+        tokens().fail("expected a length of time such as 8h or 2 days, or a name in braces");
     }
 
     std::string_view original_;
-    std::string text_;
-    FormulaTokens tokens_;
-    std::size_t depth_ = 0;
 };
 
 } // namespace
@@ -280,8 +260,10 @@ bool looks_like_property_rule(std::string_view text) {
         return true;
     };
     if (skip("in all run") || skip("in some run") || skip("in every run")) return true;
-    while (skip("(") || skip("!") || skip(" ") || skip("not ") || skip("if ")) continue;
-    // A single word could be a name in a formula.
+    // A single word could be a name in a formula, so only what follows it can tell.
+    constexpr auto undecided = std::to_array<std::string_view>(
+        {"(", ")", "!", " ", "&", "|", "->", "not ", "and ", "or ", "implies ", "if ", "then ", "safe", "completes"});
+    while (std::ranges::any_of(undecided, skip)) continue;
     return std::ranges::any_of(property_spellings,
                                [&](const Spelling& one) {
                                    return one.words.find(' ') != std::string_view::npos && rest.starts_with(one.words);
@@ -289,6 +271,6 @@ bool looks_like_property_rule(std::string_view text) {
            (std::ranges::any_of(mention_words, skip) && (skip(" {") || skip("{")));
 }
 
-PropertyRule parse_property_rule(std::string_view text) { return PropertyParser(text).rule(); }
+PropertyRule parse_property_rule(std::string_view text) { return PropertyParser(text, normalised(text)).rule(); }
 
 } // namespace chorvet::calculus

@@ -3,9 +3,11 @@
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/spelling.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <locale>
 #include <map>
 
 namespace chorvet::calculus {
@@ -13,14 +15,14 @@ namespace {
 
 using WordKind = FormulaToken::Kind;
 
-bool is_one_of(const FormulaToken& token, std::initializer_list<std::string_view> words) {
-    return token.kind != WordKind::braced && token.kind != WordKind::quoted &&
-           std::ranges::count(words, token.text) > 0;
+FormulaToken in_lower_case(FormulaToken token) {
+    boost::to_lower(token.text, std::locale::classic());
+    return token;
 }
 
 bool is_rule_word(const FormulaToken& token) {
-    return is_one_of(token, {"if", "then", "always", "never", "and",     "or", "no",   "not",      "another",  "it",
-                             "as", "with", "before", "after", "between", "is", "only", "requires", "excludes", "at"});
+    return token.is({"if", "then", "always", "never", "and",     "or", "no",   "not",      "another",  "it",
+                     "as", "with", "before", "after", "between", "is", "only", "requires", "excludes", "at"});
 }
 
 bool is_activity_name(const FormulaToken& token) {
@@ -60,13 +62,15 @@ private:
     std::size_t part() const { return rule_.parts - 1; }
 
     [[noreturn]] void fail(const std::string& problem) const {
-        const bool may_be_name = tokens_.peek().kind == WordKind::word && !is_rule_word(tokens_.peek());
-        tokens_.fail(problem + (may_be_name ? "; a name of several words needs braces" : ""));
+        const FormulaToken& next = tokens_.peek();
+        if (next.kind != WordKind::word || is_rule_word(next)) tokens_.fail(problem);
+        tokens_.fail(problem + (is_rule_word(in_lower_case(next)) ? "; the words of a rule are in lower case"
+                                                                  : "; a name of several words needs braces"));
     }
 
     // A comma may stand where a reader would pause.
     bool accept_word(std::string_view word) {
-        if (tokens_.sees({","}) && is_one_of(tokens_.peek(1), {word})) tokens_.take();
+        if (tokens_.sees({","}) && tokens_.peek(1).is({word})) tokens_.take();
         return tokens_.accept({word});
     }
 
@@ -199,8 +203,7 @@ private:
     }
 
     bool sees_comparison(std::size_t ahead) const {
-        return is_one_of(tokens_.peek(ahead), {"(", "!", "not"}) ||
-               is_one_of(tokens_.peek(ahead + 1), {"=", "==", "!=", "<", "<=", ">", ">=", "≠", "≤", "≥"});
+        return tokens_.peek(ahead).is({"(", "!", "not"}) || tokens_.peek(ahead + 1).relation<Relation>();
     }
 
     // An "and" or "or" belongs to the condition if a comparison follows it.
@@ -259,15 +262,16 @@ bool is_rule_graph(std::string_view text) {
         const FormulaTokens tokens(text, FormulaTokens::Dialect::with_values);
         const FormulaToken& second = tokens.peek(1);
         if (tokens.sees({"if", "If", "always", "Always", "never", "Never"}))
-            return is_one_of(second, {"no"}) || (is_activity_name(second) && !is_one_of(second, {"U", "R"}));
+            return second.is({"no"}) || (is_activity_name(second) && !second.is({"U", "R"}));
         // "F requires" and "X with" are formulas about places of those names.
         const bool is_operator =
             tokens.peek().kind == WordKind::word && tokens.peek().text.find_first_not_of("AEFGX") == std::string::npos;
-        return is_activity_name(tokens.peek()) &&
-               is_one_of(second, {"is", "only", "requires", "excludes", "at", "with"}) &&
+        // No formula has such a word after a braced name, so the parser may say what is wrong with its capitals.
+        const FormulaToken verb = tokens.peek().kind == WordKind::braced ? in_lower_case(second) : second;
+        return is_activity_name(tokens.peek()) && verb.is({"is", "only", "requires", "excludes", "at", "with"}) &&
                (!is_operator || tokens.peek(2).kind == WordKind::braced || tokens.peek(2).kind == WordKind::word);
     } catch (const InputError&) {
-        return text.starts_with("if ");
+        return text.starts_with("if ") || text.starts_with("always ") || text.starts_with("never ");
     }
 }
 

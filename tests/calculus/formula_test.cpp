@@ -1,5 +1,7 @@
 #include "calculus/formulas/formula.hpp"
 #include "calculus/formulas/rules_file.hpp"
+#include "calculus/properties/property.hpp"
+#include "calculus/rule_graphs/rule_graph.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -18,6 +20,8 @@ TEST_CASE("formulas follow the documented precedence", "[formula]") {
         {"{ Make \n Xray }", "{Make Xray}"},
         {"! <<A>> (!Send U Payment)", "!(<<{A}>> ((!{Send}) U {Payment}))"},
         {"<<a, b>> X p & <<>> G q", "(<<a,b>> (X p)) & (<< >> (G q))"},
+        {"a <> 1 And b ≤ 2 OR Not c", "((a != 1) & (b <= 2)) | !c"},
+        {"{Make\u202fXray\u200b}\u3000&\u2009b", "{Make Xray} & b"},
         {"completed & fireable(A)", "{completed} & fireable({A})"},
     }));
     INFO(written);
@@ -44,6 +48,7 @@ TEST_CASE("a bad formula is refused with its cause", "[formula]") {
         {"(p", "')'"},
         {"", "expected a formula"},
         {"p & ", "at the end"},
+        {"p & OR", "expected a formula"},
         {"p = 99999999999999999999999", "at most"},
         {"3", "expected a comparison"},
         {std::string(100'000, '('), "nest"},
@@ -62,6 +67,32 @@ TEST_CASE("a rules file is cut into named rules", "[formula]") {
     CHECK_THROWS_WITH(split_rules("a: p\nG q"), Catch::Contains("expected 'name: formula'"));
     CHECK_THROWS_WITH(split_rules("a: p\na: q"), Catch::Contains("line 1 already"));
     CHECK_THROWS_WITH(split_rules("# nothing\n"), Catch::Contains("no rule"));
+}
+
+TEST_CASE("quotes keep the signs of a rules file, and apostrophes do not", "[formula]") {
+    const auto rules = split_rules("Bob's: never “room #1” # Bob's\nlate: never a\n  with t = '10:00 #2' # why");
+    REQUIRE(rules.size() == 2);
+    CHECK(rules[0].body == "never “room #1”");
+    CHECK(rules[1].body == "never a\nwith t = '10:00 #2'");
+}
+
+TEST_CASE("an 'else' belongs to the nearest 'if', and never to 'implies'", "[formula]") {
+    const Property rule = parse_property_rule("if safe then completes implies safe else in-time 1h").property;
+    REQUIRE(rule.operands.size() == 3);
+    CHECK(rule.operands[1].operands.size() == 2);
+    CHECK(rule.operands[2].kind == Property::Kind::in_time);
+    CHECK_THROWS_WITH(parse_property_rule("safe implies safe else safe"), Catch::Contains("at 'else"));
+}
+
+TEST_CASE("a rule is taken for the kind that it was meant as", "[formula]") {
+    CHECK(looks_like_property_rule("safe && option-to-complete"));
+    CHECK(looks_like_property_rule("if completes then executed {a}"));
+    CHECK_FALSE(looks_like_property_rule("safe and completes"));
+    CHECK_FALSE(is_rule_graph("AG Only and b"));
+    REQUIRE(is_rule_graph("{a} Only After {b}"));
+    CHECK_THROWS_WITH(parse_rule_graph("{a} Only After {b}"), Catch::Contains("lower case"));
+    REQUIRE(is_rule_graph("never 'open"));
+    CHECK_THROWS_WITH(parse_rule_graph("never 'open"), Catch::Contains("never closed"));
 }
 
 } // namespace chorvet::calculus

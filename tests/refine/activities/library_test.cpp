@@ -174,7 +174,7 @@ TEST_CASE("a rule or annotation that does not fit is an error that says why", "[
         {"in some run finishes", "'chorvet properties' lists them"},
         {"executed {a} between 2h and 1h", "no time fits"},
         {"available {x} in parallel with {y}", "never in parallel"},
-        {"in all runs " + std::string(200, '('), "nests at most"},
+        {"in all runs " + std::string(200, '('), "may nest 100 deep"},
     }));
     CHECK_THROWS_WITH(answer(*subject, rule), Catch::Contains(message));
     CHECK_THROWS_WITH(answer(*sole_subject(activity_text("action:a,in=R,note=capacity:_Q=2")), "in-time 1h"),
