@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
@@ -20,6 +21,17 @@ Diagnostic about(const Tag& tag, std::string rule, std::string_view predicate, S
             .element = std::string(trimmed(tag.attribute("id")))};
 }
 
+// The schema lets any element be written as a more general one with a type, as in <event xsi:type="tEndEvent">.
+void name_by_type(const Tag& tag, xml::Document& document) {
+    constexpr std::array<std::string_view, 12> general{
+        "rootElement", "flowElement", "flowNode",   "activity", "choreographyActivity", "task",
+        "event",       "catchEvent",  "throwEvent", "gateway",  "eventDefinition",      "loopCharacteristics"};
+    if (std::ranges::find(general, tag.name) == general.end() || tag.space != bpmn_namespace) return;
+    const std::string_view type = tag.schema_type();
+    if (type.size() > 1 && type[0] == 't' && type[1] >= 'A' && type[1] <= 'Z')
+        document.rename(tag, lower_case(type.substr(1, 1)).append(type.substr(2)));
+}
+
 } // namespace
 
 const Tag* child_of(const Tag& tag, std::string_view name) {
@@ -29,6 +41,14 @@ const Tag* child_of(const Tag& tag, std::string_view name) {
 }
 
 bool is_participant(const Tag& tag) { return is(tag, "participant") || tag.schema_type() == "tParticipant"; }
+
+// Some editors write a maximum of one for an ordinary participant, and bpmn.io marks several with none.
+bool is_multi_instance(const Tag& participant) {
+    const Tag* multiplicity = child_of(participant, "participantMultiplicity");
+    if (multiplicity == nullptr) return false;
+    const auto maximum = trimmed(multiplicity->attribute("maximum"));
+    return maximum != "0" && maximum != "1";
+}
 
 bool flag_of(const Tag& tag, const char* attribute, bool if_absent) {
     const std::string value = lower_case(trimmed(tag.attribute(attribute)));
@@ -84,6 +104,7 @@ Definitions::Definitions(std::string_view bytes) : document_(bytes) {
                         root().space.empty() ? "no namespace" : fmt::format("the namespace '{}'", root().space),
                         bpmn_namespace),
             root().line);
+    for (const Tag& tag : root().descendants()) name_by_type(tag, document_);
     by_id_.reserve(root().descendant_count / 2);
     for (const Tag& top : root().children()) {
         if (top.space != bpmn_namespace) continue;

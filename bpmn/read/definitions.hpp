@@ -18,9 +18,11 @@ namespace chorvet::bpmn {
 using xml::Tag;
 
 inline constexpr std::string_view bpmn_namespace = "http://www.omg.org/spec/BPMN/20100524/MODEL";
+inline constexpr std::string_view layout_namespace = "http://www.omg.org/spec/BPMN/20100524/DI";
 
 inline bool is(const Tag& tag, std::string_view name) { return tag.name == name && tag.space == bpmn_namespace; }
 bool is_participant(const Tag& tag);
+bool is_multi_instance(const Tag& participant);
 const Tag* child_of(const Tag& tag, std::string_view name);
 bool flag_of(const Tag& tag, const char* attribute, bool if_absent);
 

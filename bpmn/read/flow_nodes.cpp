@@ -128,14 +128,6 @@ bool is_outside_flow(const Tag& tag) {
                            "message"});
 }
 
-std::string type_of(const Tag& tag) {
-    const auto declared = tag.schema_type();
-    const bool is_narrowed =
-        (is(tag, "task") && declared.ends_with("Task")) || (is(tag, "event") && declared.ends_with("Event"));
-    if (!is_narrowed || !declared.starts_with('t')) return std::string(tag.name);
-    return lower_case(declared.substr(1, 1)).append(declared.substr(2));
-}
-
 bool is_process_task(const Tag& tag) {
     return is_one_of(tag, {"task", "userTask", "manualTask", "serviceTask", "scriptTask", "businessRuleTask",
                            "sendTask", "receiveTask"});

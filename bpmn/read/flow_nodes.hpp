@@ -13,9 +13,6 @@ bool is_outside_flow(const Tag& tag);
 
 bool is_process_task(const Tag& tag);
 
-// The tag's name, except that some tools write <task xsi:type="tSendTask"> and <event xsi:type="tEndEvent">.
-std::string type_of(const Tag& tag);
-
 // Those that the event holds, and those that it refers to.
 std::vector<const Tag*> event_definitions(const Tag& event, const Definitions& file);
 

@@ -7,17 +7,6 @@
 #include <utility>
 
 namespace chorvet::bpmn {
-namespace {
-
-// Editors write a multiplicity of at most one for an ordinary participant too.
-bool is_multi_instance(const Tag& participant) {
-    const Tag* multiplicity = child_of(participant, "participantMultiplicity");
-    if (multiplicity == nullptr) return false;
-    const auto maximum = trimmed(multiplicity->attribute("maximum"));
-    return maximum != "0" && maximum != "1";
-}
-
-} // namespace
 
 Peers::Peers(const Tag& choreography) {
     for (const Tag& child : choreography.children())

@@ -76,11 +76,11 @@ private:
             findings_.warn(tag, "dangling-flow",
                            "names a default flow that does not leave it, and is read as having none");
         if (node.kind == NodeKind::boundary) attach(tag, id);
-        if (node.kind != NodeKind::pass || !type_of(tag).starts_with("intermediate")) return;
+        if (node.kind != NodeKind::pass || !tag.name.starts_with("intermediate")) return;
         for (const Tag* definition : event_definitions(tag, file_)) {
             if (definition->name != "linkEventDefinition") continue;
             Link& link = links_[{node.parent, link_name(tag, *definition)}];
-            (type_of(tag) == "intermediateThrowEvent" ? link.throws : link.catches).emplace_back(&tag, id);
+            (tag.name == "intermediateThrowEvent" ? link.throws : link.catches).emplace_back(&tag, id);
         }
     }
 

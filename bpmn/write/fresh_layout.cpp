@@ -2,6 +2,7 @@
 
 #include "bpmn/draw/anatomy.hpp"
 #include "bpmn/draw/read/pictures.hpp"
+#include "bpmn/draw/read/sheet.hpp"
 #include "bpmn/write/interchange.hpp"
 
 #include <algorithm>
@@ -108,10 +109,7 @@ std::string with_layout(std::string_view bytes) {
     declare_prefix(root, "xmlns:di", waypoint_namespace);
     for (const Tag& tag : xml.file().root().children()) {
         const std::string id = element_of(tag).id;
-        const auto is_flow = [](const Tag& child) {
-            return is(child, "sequenceFlow") || is(child, "choreographyTask");
-        };
-        if (!is(tag, "choreography") || id.empty() || std::ranges::none_of(tag.descendants(), is_flow)) continue;
+        if (!is(tag, "choreography") || id.empty() || !draw::has_flow_nodes(tag)) continue;
         add_plane(xml, tag, draw::read_pictures(xml.file(), id).front());
         spell_references_plainly(xml, tag);
     }

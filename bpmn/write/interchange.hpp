@@ -10,7 +10,6 @@
 
 namespace chorvet::bpmn {
 
-inline constexpr std::string_view layout_namespace = "http://www.omg.org/spec/BPMN/20100524/DI";
 inline constexpr std::string_view bounds_namespace = "http://www.omg.org/spec/DD/20100524/DC";
 inline constexpr std::string_view waypoint_namespace = "http://www.omg.org/spec/DD/20100524/DI";
 

@@ -1,5 +1,6 @@
 #include "bpmn/draw/read/notation.hpp"
 
+#include "bpmn/read/flow_nodes.hpp"
 #include "bpmn/read/messages.hpp"
 #include "bpmn/read/names.hpp"
 
@@ -72,14 +73,11 @@ void dress_activity(Shape& shape, const Tag& tag) {
     shape.dashed = says(tag, "triggeredByEvent", true);
     if (tag.name.starts_with("call")) shape.border = Border::thick;
     if (is(tag, "transaction")) shape.border = Border::twin;
-    const std::string_view loop = tag.attribute("loopType");
-    const Tag* instances = child_of(tag, "multiInstanceLoopCharacteristics");
-    if (loop == "Standard" || child_of(tag, "standardLoopCharacteristics") != nullptr)
-        shape.markers.push_back(Marker::loop);
-    else if (loop == "MultiInstanceSequential" || (instances != nullptr && says(*instances, "isSequential", true)))
-        shape.markers.push_back(Marker::sequential);
-    else if (loop == "MultiInstanceParallel" || instances != nullptr)
-        shape.markers.push_back(Marker::parallel);
+    LoopMarker loop = LoopMarker::none;
+    Findings().attempt([&] { loop = read_loop_marker(tag); });
+    if (loop == LoopMarker::standard) shape.markers.push_back(Marker::loop);
+    if (loop == LoopMarker::sequential_instances) shape.markers.push_back(Marker::sequential);
+    if (loop == LoopMarker::parallel_instances) shape.markers.push_back(Marker::parallel);
     if (is(tag, "adHocSubProcess")) shape.markers.push_back(Marker::ad_hoc);
 }
 
@@ -88,18 +86,23 @@ std::string name_or_else_id(const Tag& tag) {
     return element.name.empty() ? element.id : element.name;
 }
 
+// As the checker compares them.
+bool are_one_peer(const Tag* participant, const Tag& other) {
+    return participant != nullptr && lower_case(name_or_else_id(*participant)) == lower_case(name_or_else_id(other));
+}
+
 std::string message_name(const Tag& flow, const Definitions& file) {
     const Tag* message = look_up_reference(file, flow, "messageRef");
     const std::string name = message != nullptr ? element_of(*message).name : "";
     return name.empty() ? element_of(flow).name : name;
 }
 
-// The name of what the participant sends in the activity. Participants are compared by name, as the checker does.
+// The name of what the participant sends in the activity.
 std::optional<std::string> message_from(const Tag& sender, const Tag& activity, const Definitions& file) {
     for (const Tag& child : activity.children()) {
         const Tag* flow = is_message_flow_reference(child) ? look_up(file, child.text(), activity) : nullptr;
         const Tag* source = flow != nullptr ? look_up_reference(file, *flow, "sourceRef") : nullptr;
-        if (source != nullptr && name_or_else_id(*source) == name_or_else_id(sender)) return message_name(*flow, file);
+        if (are_one_peer(source, sender)) return message_name(*flow, file);
     }
     return {};
 }
@@ -122,10 +125,9 @@ void add_bands(Shape& shape, const Tag& activity, const Definitions& file, const
     for (const Tag* participant : participants_of(activity, file)) {
         const auto own = std::ranges::find(drawn, participant, &BandPlacement::participant);
         Band band{.name = name_or_else_id(*participant),
-                  .initiates = initiator != nullptr && name_or_else_id(*initiator) == name_or_else_id(*participant),
+                  .initiates = are_one_peer(initiator, *participant),
                   .message = message_from(*participant, activity, file)};
-        const Tag* multiplicity = child_of(*participant, "participantMultiplicity");
-        band.multiple = multiplicity != nullptr && multiplicity->attribute("maximum") != "1";
+        band.multiple = is_multi_instance(*participant);
         band.on_top = own != drawn.end() ? own->on_top : band.initiates;
         if (own != drawn.end()) band.height = std::clamp(own->bounds.height, 18.0, 35.0);
         if (band.message == "" || (place != nullptr && (own == drawn.end() || !own->shows_message)))

@@ -8,7 +8,6 @@
 namespace chorvet::bpmn::draw {
 namespace {
 
-constexpr std::string_view layout_namespace = "http://www.omg.org/spec/BPMN/20100524/DI";
 constexpr double farthest = 1e8;
 
 std::optional<double> number_in(const Tag& tag, const char* attribute) {

@@ -7,6 +7,7 @@
 #include "bpmn/draw/layout/layout.hpp"
 #include "bpmn/draw/layout/routes.hpp"
 #include "bpmn/draw/read/notation.hpp"
+#include "bpmn/read/names.hpp"
 
 #include <algorithm>
 #include <set>
@@ -82,9 +83,9 @@ private:
         if (is(activity, "callChoreography")) return look_up_reference(file_, activity, "calledChoreographyRef");
         if (is(activity, "callActivity")) return look_up_reference(file_, activity, "calledElement");
         if (!is(activity, "subChoreography")) return nullptr;
-        const std::string name = element_of(activity).name;
+        const std::string name = lower_case(element_of(activity).name);
         for (const Tag& other : file_.root().children())
-            if (is(other, "choreography") && !name.empty() && element_of(other).name == name) return &other;
+            if (is(other, "choreography") && !name.empty() && lower_case(element_of(other).name) == name) return &other;
         return nullptr;
     }
 

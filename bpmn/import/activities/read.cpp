@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
 namespace chorvet::bpmn::uml {
@@ -130,6 +131,8 @@ public:
         result_.nodes.resize(nodes_.size());
         for (const auto& entry : nodes_)
             findings_.attempt([&] { read_node(*entry.first, result_.nodes[entry.second]); });
+        for (const Tag& region : home.descendants())
+            for (const Tag* edge : xmi_.targets(region, "interruptingEdge")) interrupting_.insert(edge);
         for (const Tag* tag : parts.edges) findings_.attempt([&] { read_edge(*tag); });
         for (const auto& [tag, index] : nodes_) connect(*tag, index);
         for (const Tag* tag : xmi_.elements())
@@ -159,7 +162,7 @@ private:
         if (type_of(tag.parent()) != "Activity") node.parent = index_of(&tag.parent());
         if (node.is_executable()) read_action(tag, node);
         if (node.holds_objects()) read_object_node(tag, node);
-        if (const Tag* condition = part_of(tag, "joinSpec");
+        if (const Tag* condition = tag.child("joinSpec");
             condition != nullptr && !is_one_of(lower_case(value_text(*condition)), {"", "and", "true"}))
             refuse(tag, "unsupported-element", "cannot be checked: a joinSpec is not supported");
     }
@@ -169,9 +172,11 @@ private:
         const Tag* called = type_of(tag) == "Activity" ? &tag : xmi_.target(tag, "behavior");
         if (const Tag* operation = xmi_.target(tag, "operation")) called = xmi_.target(*operation, "method");
         if (const auto found = activities_.find(called); found != activities_.end()) node.callee = found->second;
-        if (const Tag* outside = part_of(tag, "behavior");
+        if (const Tag* outside = tag.child("behavior");
             called == nullptr && outside != nullptr && type_of(*outside) == "Activity")
             findings_.warn(tag, "external-call", "calls an activity of another file, and is read as one action");
+        if (node.callee && tag.attribute("isSynchronous") == "false")
+            findings_.warn(tag, "asynchronous-call", "is read as waiting until the activity that it calls has ended");
         if (node.element.name.empty() && called != nullptr) node.element.name = identity_of(*called).name;
         if (node.kind == Kind::expansion && is_one_of(tag.attribute("mode"), {"parallel", "stream"}))
             findings_.warn(tag, "sequential-expansion", "is read as taking its elements one after the other");
@@ -183,7 +188,7 @@ private:
         for (const char* property : {"parameter", "type", "classifier"})
             if (const Tag* named = xmi_.target(tag, property); named != nullptr && node.element.name.empty())
                 node.element.name = identity_of(*named).name;
-        if (const Tag* lower = part_of(tag, "lowerValue")) {
+        if (const Tag* lower = tag.child("lowerValue")) {
             const std::string least = value_text(*lower);
             node.is_optional = is_one_of(least, {"", "0", "-1"});
             if (!node.is_optional && least != "1")
@@ -208,13 +213,13 @@ private:
             findings_.warn(tag, "dangling-flow", "has an end that is not in the file, and is left out");
             return;
         }
-        if (xmi_.target(tag, "interrupts") != nullptr)
+        if (xmi_.target(tag, "interrupts") != nullptr || interrupting_.contains(&tag))
             refuse(tag, "unsupported-element", "cannot be checked: an InterruptibleActivityRegion is not supported");
         ActivityEdge edge{identity_of(tag), *source, *target, type_of(tag) == "ObjectFlow"};
-        if (const Tag* guard = part_of(tag, "guard")) edge.guard = value_text(*guard);
+        if (const Tag* guard = tag.child("guard")) edge.guard = value_text(*guard);
         if (result_.nodes[*source].kind != Kind::decision && !is_one_of(std::exchange(edge.guard, {}), {"", "true"}))
             findings_.warn(tag, "ignored-guard", "has a guard but leaves no decision, and is read as always open");
-        if (const Tag* weight = part_of(tag, "weight");
+        if (const Tag* weight = tag.child("weight");
             weight != nullptr && !is_one_of(value_text(*weight), {"", "0", "1"}))
             findings_.warn(tag, "ignored-quantity", "is read as if its weight were 1");
         const auto index = static_cast<Index>(result_.edges.size());
@@ -271,6 +276,7 @@ private:
     Activity result_;
     Findings findings_;
     std::map<const Tag*, Index> nodes_;
+    std::set<const Tag*> interrupting_; // Edges that a region names so.
     std::map<const Tag*, Index> partitions_;
     std::map<const Tag*, std::vector<Index>> members_; // By partition.
 };

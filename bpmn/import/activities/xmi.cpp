@@ -16,7 +16,7 @@ std::string_view prefixed_attribute(const Tag& tag, std::string_view local_name)
 }
 
 std::string body_text(const Tag& tag) {
-    const Tag* body = part_of(tag, "body");
+    const Tag* body = tag.child("body");
     return body != nullptr ? body->text() : std::string(tag.attribute("body"));
 }
 
@@ -37,12 +37,6 @@ Element identity_of(const Tag& tag) {
 std::string value_text(const Tag& specification) {
     const std::string text = tidied(std::string(specification.attribute("value")) + body_text(specification));
     return text.empty() && type_of(specification) == "LiteralBoolean" ? "false" : text;
-}
-
-const Tag* part_of(const Tag& tag, std::string_view name) {
-    for (const Tag& child : tag.children())
-        if (child.name == name) return &child;
-    return nullptr;
 }
 
 Xmi::Xmi(const Tag& root) {

@@ -16,9 +16,6 @@ Element identity_of(const Tag& tag);
 // The text of a value specification: its value, or the body of an expression.
 std::string value_text(const Tag& specification);
 
-// The first child with this name, or null.
-const Tag* part_of(const Tag& tag, std::string_view name);
-
 class Xmi {
 public:
     explicit Xmi(const Tag& root); // It refers to the document.

@@ -74,7 +74,7 @@ private:
     }
 
     std::string name(std::string_view what) {
-        if (word_.empty() || word_.find_first_of(",;:(){}") == 0) refuse(what);
+        if (word_.empty() || word_.find_first_of(",;:(){}") == 0 || word_.starts_with("/*")) refuse(what);
         return std::string(take());
     }
 

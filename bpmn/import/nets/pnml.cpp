@@ -15,32 +15,40 @@ namespace {
 using lts::PetriNet;
 using xml::Tag;
 
-const Tag* pnml_child(const Tag& tag, std::string_view name) {
-    for (const Tag& child : tag.children())
-        if (child.name == name) return &child;
-    return nullptr;
-}
-
 // PIPE and the first PNML grammar write <value> for <text>.
 std::string pnml_text(const Tag& label) {
     for (const char* name : {"text", "value"})
-        if (const Tag* inner = pnml_child(label, name)) return tidied(inner->text());
+        if (const Tag* inner = label.child(name)) return tidied(inner->text());
     return tidied(label.text());
 }
 
 std::string pnml_name(const Tag& tag) {
-    const Tag* name = pnml_child(tag, "name");
+    const Tag* name = tag.child("name");
     return name == nullptr ? "" : pnml_text(*name);
-}
-
-std::uint32_t pnml_count(const Tag* label, std::uint32_t fallback) {
-    std::string text = label == nullptr ? "" : pnml_text(*label);
-    if (text.starts_with("Default,")) text.erase(0, text.find(',') + 1);
-    return text.empty() ? fallback : token_count(text, label->line);
 }
 
 [[noreturn]] void refuse_pnml(const Tag& tag, const std::string& message, const char* rule = "bad-net") {
     throw InputError(rule, message, tag.line, std::string(tag.attribute("id")));
+}
+
+[[noreturn]] void refuse_feature(const Tag& tag, const std::string& feature) {
+    refuse_pnml(tag, "only place/transition nets are read, and this one has " + feature, "unsupported-net");
+}
+
+std::uint32_t pnml_count(const Tag* label, std::uint32_t fallback) {
+    if (label == nullptr) return fallback;
+    std::string text = pnml_text(*label);
+    if (text.starts_with("Default,")) text.erase(0, text.find(',') + 1);
+    if (!text.empty()) return token_count(text, label->line);
+    for (const Tag& part : label->children())
+        if (part.name != "text" && part.name != "value" && part.name != "graphics" && part.name != "toolspecific")
+            refuse_pnml(*label, fmt::format("expected a number in <text>, not <{}>", part.name));
+    return fallback;
+}
+
+// The first PNML grammar writes <marking>.
+std::uint32_t initial_tokens(const Tag& place) {
+    return pnml_count(place.child("initialMarking"), pnml_count(place.child("marking"), 0));
 }
 
 void require_plain(const Tag& node) {
@@ -53,13 +61,15 @@ void require_plain(const Tag& node) {
             const std::string type = std::string(label.attribute("value")) + pnml_text(label);
             if (!type.empty() && type != "normal") feature = type + " arcs";
         }
-        if (!feature.empty())
-            refuse_pnml(node, fmt::format("only place/transition nets are read, and this one has {}", feature),
-                        "unsupported-net");
+        if (!feature.empty()) refuse_feature(node, feature);
     }
     if (const auto type = node.attribute("type"); node.name == "arc" && !type.empty() && type != "normal")
-        refuse_pnml(node, fmt::format("only place/transition nets are read, and this one has {} arcs", type),
-                    "unsupported-net");
+        refuse_feature(node, fmt::format("{} arcs", type));
+    // TAPAAL's own format, for timed nets, also calls itself PNML.
+    for (const char* attribute : {"initialMarking", "inscription", "weight"})
+        if (!node.attribute(attribute).empty())
+            refuse_pnml(node, fmt::format("standard PNML has no attribute '{}'; export the net as that", attribute),
+                        "unsupported-net");
 }
 
 class PnmlReader {
@@ -68,7 +78,7 @@ public:
         net_ = {.id = std::string(tag.attribute("id")), .name = pnml_name(tag)};
         read_page(tag);
         for (const Tag* arc : arcs_) read_arc(*arc);
-        if (const Tag* finals = pnml_child(tag, "finalmarkings"))
+        if (const Tag* finals = tag.child("finalmarkings"))
             for (const Tag& marking : finals->children()) read_final_marking(marking);
         if (net_.places.empty() && net_.transitions.empty()) refuse_pnml(tag, "the net has no place or transition");
         return std::move(net_);
@@ -99,15 +109,13 @@ private:
                 declare(tag, 0);
             } else if (tag.name == "place") {
                 declare(tag, net_.places.size());
-                net_.places.push_back(
-                    {id, pnml_name(tag), pnml_count(pnml_child(tag, "initialMarking"), 0), {}, tag.line});
+                net_.places.push_back({id, pnml_name(tag), initial_tokens(tag), {}, tag.line});
             } else if (tag.name == "transition") {
                 declare(tag, net_.transitions.size());
                 net_.transitions.push_back(
                     {.id = id, .name = pnml_name(tag), .fairness = fairness_of(tag), .line = tag.line});
-            } else if (tag.name == "inhibitorArc" || tag.name == "transportArc") {
-                refuse_pnml(tag, fmt::format("only place/transition nets are read, not <{}>", tag.name),
-                            "unsupported-net");
+            } else if (tag.name.ends_with("Arc") || !tag.attribute("source").empty()) {
+                refuse_feature(tag, fmt::format("arcs of the kind <{}>", tag.name));
             }
         }
     }
@@ -136,7 +144,7 @@ private:
         const Node target = resolve(arc, "target");
         if (source.tag->name == target.tag->name)
             refuse_pnml(arc, fmt::format("this arc joins two {}s", source.tag->name));
-        const std::uint32_t weight = pnml_count(pnml_child(arc, "inscription"), 1);
+        const std::uint32_t weight = pnml_count(arc.child("inscription"), 1);
         if (source.tag->name == "place")
             lts::add_arc(net_.transitions[target.number].inputs, source.number, weight, arc.line);
         else

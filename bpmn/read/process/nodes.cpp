@@ -37,7 +37,7 @@ class NodeReader {
 public:
     NodeReader(const Tag& tag, const Definitions& file, Findings& findings, Findings& timing)
         : tag_(tag), file_(file), findings_(findings), timing_(timing), node_{.element = element_of(tag)},
-          facts_{.type = type_of(tag), .documentation = documentation_of(tag)} {}
+          facts_{.type = std::string(tag.name), .documentation = documentation_of(tag)} {}
 
     ProcessNode read() && {
         if (is_process_task(tag_) || is(tag_, "subProcess") || is(tag_, "transaction") || is(tag_, "adHocSubProcess") ||
@@ -152,7 +152,7 @@ private:
 bool is_process_node(const Tag& tag) {
     return !is_outside_flow(tag) && !is_performer(tag) && !is(tag, "sequenceFlow") && !is(tag, "supports") &&
            !is(tag, "supportedInterfaceRef") && !is(tag, "ioBinding") && !is(tag, "correlationSubscription") &&
-           !is(tag, "completionCondition") && !is(tag, "loopCharacteristics");
+           !is(tag, "completionCondition");
 }
 
 bool only_compensates(const Tag& tag, const Definitions& file) {
@@ -166,9 +166,7 @@ bool only_compensates(const Tag& tag, const Definitions& file) {
 }
 
 bool names_a_message(const Tag& tag) {
-    const std::string type = type_of(tag);
-    return tag.space == bpmn_namespace &&
-           (type == "sendTask" || type == "receiveTask" || type == "messageEventDefinition");
+    return is(tag, "sendTask") || is(tag, "receiveTask") || is(tag, "messageEventDefinition");
 }
 
 ProcessNode read_process_node(const Tag& tag, const Definitions& file, Findings& findings, Findings& timing) {

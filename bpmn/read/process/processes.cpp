@@ -60,11 +60,8 @@ private:
             return;
         }
         add_pool(participant, process);
-        if (model_.pools.back().process && child_of(participant, "participantMultiplicity") != nullptr) {
-            const auto most = trimmed(child_of(participant, "participantMultiplicity")->attribute("maximum"));
-            if (!most.empty() && most != "1")
-                findings_.warn(participant, "multi-instance-participant", "is read as running one instance at a time");
-        }
+        if (model_.pools.back().process && is_multi_instance(participant))
+            findings_.warn(participant, "multi-instance-participant", "is read as running one instance at a time");
     }
 
     // One that is only called by itself, or in a ring of calls, is left for the second pass.

@@ -14,6 +14,7 @@
 namespace chorvet::bpmn::xml {
 namespace {
 
+constexpr std::size_t deepest_nesting = 256;
 constexpr std::string_view blanks = " \t\r\n";
 
 struct QualifiedName {
@@ -178,16 +179,27 @@ std::string Tag::text() const {
     return joined;
 }
 
+const Tag* Tag::child(std::string_view local_name) const {
+    for (const Tag& candidate : children())
+        if (candidate.name == local_name) return &candidate;
+    return nullptr;
+}
+
 Document::Document(std::string_view bytes) {
-    if (bytes.size() > largest_file) throw InputError("too-large", "the file is larger than 1 GiB");
     std::string converted;
     const std::string_view text = to_utf8(bytes, converted);
+    if (!std::in_range<int>(text.size())) // Tags count lines and bytes in 32 bits.
+        throw InputError("too-large", "the file is too large once it is converted to UTF-8");
     const auto result =
         parsed_.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_doctype, pugi::encoding_utf8);
     if (!result) refuse(result, text);
     constexpr std::size_t bytes_of_a_short_tag = 48;
     tags_.reserve(text.size() / bytes_of_a_short_tag);
     TagCollector(text, tags_).collect(parsed_);
+}
+
+void Document::rename(const Tag& tag, std::string name) {
+    tags_[static_cast<std::size_t>(&tag - tags_.data())].name = *given_names_.insert(std::move(name)).first;
 }
 
 } // namespace chorvet::bpmn::xml

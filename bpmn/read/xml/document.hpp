@@ -7,15 +7,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace chorvet::bpmn::xml {
-
-inline constexpr std::size_t largest_file = std::size_t{1} << 30;
-inline constexpr std::size_t deepest_nesting = 256;
 
 class Siblings;
 
@@ -35,6 +33,7 @@ struct Tag {
     std::string_view schema_type() const; // xsi:type, without its prefix.
     std::string text() const;
 
+    const Tag* child(std::string_view local_name) const;              // The first, in any namespace, or null.
     const Tag& parent() const { return *(this - tags_since_parent); } // The root is its own.
     boost::iterator_range<Siblings> children() const;
     std::span<const Tag> descendants() const { return {this + 1, descendant_count}; }
@@ -63,9 +62,13 @@ public:
 
     const Tag& root() const { return tags_.front(); }
 
+    // Its pugixml node keeps the name that the file has.
+    void rename(const Tag& tag, std::string name);
+
 private:
     pugi::xml_document parsed_;
     std::vector<Tag> tags_;
+    std::set<std::string> given_names_;
 };
 
 } // namespace chorvet::bpmn::xml
