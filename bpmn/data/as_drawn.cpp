@@ -2,6 +2,7 @@
 // are an exclusive gateway's branches, or a boolean for each branch of an inclusive one.
 #include "bpmn/data/carried.hpp"
 #include "bpmn/data/decisions.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 #include <fmt/core.h>
@@ -62,7 +63,8 @@ private:
 
     void read_message(const TaskMessage& id) {
         const Message& message = diagram_.nodes[id.first].messages[id.second];
-        for (const std::string& line : carries_lines(message)) {
+        // Each lists variables and gateways.
+        for (const std::string& line : keyword_lines(message.documentation, {"carries"})) {
             if (carry_outcome(id, line)) continue;
             for (const std::string& name : split_names(line, ",;")) {
                 if (guarded_.contains(name))

@@ -1,5 +1,6 @@
 #include "bpmn/data/carried.hpp"
 
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
 
@@ -48,31 +49,11 @@ void add_properties(std::string_view text, int line, std::vector<Field>& fields)
 
 } // namespace
 
-std::vector<std::string> split_names(std::string_view text, std::string_view separators) {
-    std::vector<std::string> names;
-    while (!text.empty()) {
-        const auto part = text.substr(0, text.find_first_of(separators));
-        if (std::string name = tidied(part); !name.empty()) names.push_back(std::move(name));
-        text.remove_prefix(std::min(part.size() + 1, text.size()));
-    }
-    return names;
-}
-
 std::vector<Field> fields_of(const Message& message, int line) {
     std::vector<Field> fields;
     add_signature(message.name, fields);
     add_properties(message.documentation, line, fields);
     return fields;
-}
-
-std::vector<std::string> carries_lines(const Message& message) {
-    std::vector<std::string> lists;
-    for (const std::string& line : split_names(message.documentation, "\r\n")) {
-        const auto colon = line.find(':');
-        if (colon != std::string::npos && lower_case(tidied(line.substr(0, colon))) == "carries")
-            lists.push_back(tidied(line.substr(colon + 1)));
-    }
-    return lists;
 }
 
 } // namespace chorvet::bpmn

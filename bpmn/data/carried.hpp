@@ -15,10 +15,4 @@ struct Field {
 // Throws InputError, at `line`, if that JSON is past a limit.
 std::vector<Field> fields_of(const Message& message, int line);
 
-// What follows "carries:" on each line of its documentation: variables and gateways, with commas between them.
-std::vector<std::string> carries_lines(const Message& message);
-
-// Tidied, and without the empty ones.
-std::vector<std::string> split_names(std::string_view text, std::string_view separators);
-
 } // namespace chorvet::bpmn

@@ -1,7 +1,7 @@
 #include "bpmn/data/process_data.hpp"
 
-#include "bpmn/data/carried.hpp"
 #include "bpmn/data/decisions.hpp"
+#include "bpmn/read/documentation.hpp"
 
 #include <fmt/core.h>
 

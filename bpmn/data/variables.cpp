@@ -1,7 +1,7 @@
 #include "bpmn/data/variables.hpp"
 
-#include "bpmn/data/carried.hpp"
 #include "bpmn/describe.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 #include "calculus/formulas/tokens.hpp"
 
@@ -160,13 +160,11 @@ private:
 
 void read_sets_lines(const Collaboration& model, NodeId node, Variables& variables) {
     const NodeFacts& facts = model.facts[node];
-    for (const std::string& line : split_names(facts.documentation, "\r\n")) {
-        const auto colon = line.find(':');
-        if (colon == std::string::npos || lower_case(tidied(line.substr(0, colon))) != "sets") continue;
+    for (const std::string& line : keyword_lines(facts.documentation, {"sets"})) {
         if (facts.role == Role::gateway || facts.role == Role::process)
             refuse_sets(model, node, "nothing can be set; move the line to an activity or an event");
         try {
-            SetsLine(std::string_view(line).substr(colon + 1), node, variables).read();
+            SetsLine(line, node, variables).read();
         } catch (const InputError& error) {
             refuse_sets(model, node, error.what());
         }

@@ -1,10 +1,9 @@
 #include "bpmn/read/resources.hpp"
 
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 #include "lts/support/diagnostic.hpp"
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,20 +30,14 @@ struct Amount {
 }
 
 // The items of all lines that start with one of the keywords and a colon.
-std::vector<Amount> amounts_in(const std::string& documentation, std::initializer_list<std::string_view> keywords) {
-    std::vector<std::string> lines;
+std::vector<Amount> amounts_in(const std::string& documentation, Keywords keywords) {
     std::vector<Amount> amounts;
-    for (const std::string& line : boost::split(lines, documentation, boost::is_any_of("\r\n"))) {
-        const auto colon = line.find(':');
-        if (colon == std::string::npos || std::ranges::count(keywords, lower_case(tidied(line.substr(0, colon)))) == 0)
-            continue;
-        std::vector<std::string> items;
-        for (const std::string& item : boost::split(items, line.substr(colon + 1), boost::is_any_of(",;"))) {
-            const auto sign = item.rfind('=');
-            if (sign != std::string::npos)
+    for (const std::string& line : keyword_lines(documentation, keywords)) {
+        for (const std::string& item : split_names(line, ",;")) {
+            if (const auto sign = item.rfind('='); sign != std::string::npos)
                 amounts.push_back({tidied(item.substr(0, sign)), tidied(item.substr(sign + 1))});
-            else if (!tidied(item).empty())
-                amounts.push_back({tidied(item)});
+            else
+                amounts.push_back({item});
         }
     }
     return amounts;

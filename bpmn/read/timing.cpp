@@ -2,11 +2,10 @@
 // clearly meant as a window and does not parse is an error. Text that only might be, such as "items[1..*]", a warning.
 #include "bpmn/read/timing.hpp"
 
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace chorvet::bpmn {
 namespace {
@@ -73,21 +72,16 @@ std::optional<TimeWindow> take_window(std::string& name, const Tag& tag, Finding
     return window;
 }
 
-void read_duration_line(std::string_view line, Label& label, const Tag& tag, Findings& findings) {
-    constexpr std::string_view keyword = "duration";
-    const std::string text = tidied(line);
-    const std::string lower = lower_case(text);
-    if (lower.find(keyword) == npos) return;
-    std::string_view value = text;
-    const auto colon = value.find(':');
-    if (colon == npos || lower_case(trimmed(value.substr(0, colon))) != keyword) {
-        if (has_dots(text) && has_duration(text))
+void read_duration_line(const std::string& line, Label& label, const Tag& tag, Findings& findings) {
+    const auto written = after_keyword(line, {"duration"});
+    if (!written) {
+        if (has_dots(line) && has_duration(line) && lower_case(line).find("duration") != npos)
             findings.warn(
                 tag, "ignored-window",
                 "has documentation that is not read as a window; write 'duration: 1h..4h' on a line of its own");
         return;
     }
-    value = trimmed(value.substr(colon + 1));
+    std::string_view value = *written;
     if (value.starts_with('[') && value.ends_with(']')) value = value.substr(1, value.size() - 2);
     const TimeWindow window = window_from(value, tag);
     if (label.window && label.window != window) refuse(tag, "bad-window", "has two different windows; keep one");
@@ -108,11 +102,8 @@ Label read_label(const Tag& tag, Findings& findings) {
 
 Label with_window(Label label, const Tag& tag, Findings& findings) {
     label.window = take_window(label.name, tag, findings);
-    for (std::string_view rest = label.documentation; !rest.empty();) {
-        const auto line = rest.substr(0, rest.find_first_of("\r\n"));
+    for (const std::string& line : split_names(label.documentation, "\r\n"))
         read_duration_line(line, label, tag, findings);
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
     return label;
 }
 

@@ -1,6 +1,6 @@
 #include "bpmn/write/windows.hpp"
 
-#include "bpmn/read/names.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/timing.hpp"
 #include "bpmn/write/edits.hpp"
 
@@ -26,8 +26,7 @@ void put_window(XmlEditor& xml, const Tag& tag, const TimeWindow& window) {
         std::string kept;
         bool has_duration_line = false;
         for (std::string line; std::getline(lines, line);) {
-            const auto colon = line.find(':');
-            if (colon != std::string::npos && lower_case(trimmed(line.substr(0, colon))) == "duration")
+            if (after_keyword(line, {"duration"}))
                 has_duration_line = true;
             else
                 kept += (kept.empty() ? "" : "\n") + line;

@@ -1,5 +1,6 @@
 #include "bpmn/import/activities/xmi.hpp"
 
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 namespace chorvet::bpmn::uml {
@@ -72,12 +73,7 @@ const Tag* Xmi::find(std::string_view id) const {
 
 std::vector<const Tag*> Xmi::targets(const Tag& from, const char* property) const {
     std::vector<const Tag*> found;
-    const std::string ids = tidied(from.attribute(property));
-    for (std::string_view rest = ids; !rest.empty();) {
-        const std::string_view id = rest.substr(0, rest.find(' '));
-        found.push_back(find(id));
-        rest.remove_prefix(std::min(rest.size(), id.size() + 1));
-    }
+    for (const std::string& id : split_names(from.attribute(property), " ")) found.push_back(find(id));
     for (const Tag& child : from.children())
         if (child.name == property)
             for (const std::string_view id :

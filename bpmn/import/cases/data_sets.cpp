@@ -1,11 +1,11 @@
 // Signavio writes one input set and one output set round whatever is drawn, so sets count only where there are several.
 #include "bpmn/import/cases/fragments.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace chorvet::bpmn::cases {
 namespace {
@@ -47,9 +47,7 @@ private:
 
     Objects by_ids(const Tag& reference, const std::string& type) const {
         Objects objects;
-        std::istringstream states{std::string(reference.attribute_of_any_namespace("states"))};
-        states.exceptions(std::ios::badbit);
-        for (std::string id; states >> id;) {
+        for (const std::string& id : split_names(reference.attribute_of_any_namespace("states"), " ")) {
             if (!names_.contains(id)) refuse(reference, "unknown-state", "is in a state that no life cycle has");
             objects.push_back({type, names_.at(id)});
         }

@@ -3,13 +3,13 @@
 #include "bpmn/import/cases/fragments.hpp"
 #include "bpmn/import/cases/tools.hpp"
 #include "bpmn/import/zip.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 namespace chorvet::bpmn::cases {
 namespace {
@@ -100,9 +100,8 @@ private:
             std::string text;
             for (const Tag& literal : conjunction.children()) {
                 std::string states;
-                std::istringstream ids{std::string(literal.attribute("states"))};
-                ids.exceptions(std::ios::badbit);
-                for (std::string id; ids >> id;) states += (states.empty() ? "" : "|") + name_of(id, literal);
+                for (const std::string& id : split_names(literal.attribute("states"), " "))
+                    states += (states.empty() ? "" : "|") + name_of(id, literal);
                 text += fmt::format("{}[{}],", name_of(literal.attribute("class"), literal), states);
             }
             const Condition goal = parse_condition(text);

@@ -1,32 +1,25 @@
 #include "bpmn/import/cases/fragments.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 
 #include <boost/algorithm/string/finder.hpp>
 #include <boost/algorithm/string/iter_find.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace chorvet::bpmn::cases {
 namespace {
 
-// What follows `key` and its colon, on each line of the documentation that starts so.
-std::vector<std::string> documented(const Tag& process, std::string_view key) {
-    std::vector<std::string> values;
-    std::istringstream lines(documentation_of(process));
-    lines.exceptions(std::ios::badbit);
-    for (std::string line; std::getline(lines, line);)
-        if (const std::size_t colon = line.find(':');
-            colon != std::string::npos && lower_case(tidied(line.substr(0, colon))) == key)
-            values.push_back(tidied(line.substr(colon + 1)));
-    return values;
+std::vector<std::string> termination_lines(const Tag& process) {
+    return keyword_lines(documentation_of(process), {"termination"});
 }
 
 void read_life_cycle_line(const Tag& process, const std::string& text, CaseModel& model) {
     const std::size_t colon = text.find(':');
     std::vector<std::string> states;
-    std::string chain = text.substr(colon + 1);
+    std::string chain = boost::replace_all_copy(text.substr(colon + 1), "\u2192", "->");
     boost::iter_split(states, chain, boost::first_finder("->"));
     std::ranges::transform(states, states.begin(), tidied);
     if (colon == std::string::npos || colon == 0 || std::ranges::count(states, "") > 0)
@@ -39,14 +32,15 @@ void read_life_cycle_line(const Tag& process, const std::string& text, CaseModel
 }
 
 void read_documentation(const Tag& process, CaseModel& model) {
-    for (const std::string& text : documented(process, "termination")) {
+    for (const std::string& text : termination_lines(process)) {
         const Condition condition = parse_condition(text);
         if (condition.empty())
             refuse(process, "bad-condition",
                    fmt::format("has the termination '{}'; write 'Class[state], Other[state]'", text));
         model.termination.insert(model.termination.end(), condition.begin(), condition.end());
     }
-    for (const std::string& text : documented(process, "life cycle")) read_life_cycle_line(process, text, model);
+    for (const std::string& text : keyword_lines(documentation_of(process), {"life cycle", "life-cycle", "lifecycle"}))
+        read_life_cycle_line(process, text, model);
 }
 
 bool names_a_state(const Tag& reference) {
@@ -96,7 +90,7 @@ bool looks_like_case_model(const Tag& root) {
         if (is(tag, "dataObjectReference")) return !tag.attribute_of_any_namespace("dataclass").empty();
         if (!is(tag, "process")) return false;
         const auto is_condition = [](const std::string& text) { return !parse_condition(text).empty(); };
-        return std::ranges::any_of(documented(tag, "termination"), is_condition) || has_loose_fragment(tag);
+        return std::ranges::any_of(termination_lines(tag), is_condition) || has_loose_fragment(tag);
     });
 }
 

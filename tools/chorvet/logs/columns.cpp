@@ -1,6 +1,6 @@
 #include "tools/chorvet/logs/columns.hpp"
 
-#include "bpmn/data/carried.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 #include "refine/choreography/names/name_matcher.hpp"
 
