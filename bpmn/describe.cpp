@@ -1,5 +1,7 @@
 #include "bpmn/describe.hpp"
 
+#include "bpmn/remarks.hpp"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -8,14 +10,7 @@ namespace chorvet::bpmn {
 
 std::string node_in_words(const Collaboration& model, NodeId node) {
     const std::string& type = model.facts[node].type;
-    std::string words;
-    for (const char letter : type) {
-        const bool is_capital = letter >= 'A' && letter <= 'Z';
-        words.append(is_capital ? " " : "").push_back(is_capital ? static_cast<char>(letter - 'A' + 'a') : letter);
-    }
-    if (type == "subProcess") words = "sub-process";
-    if (type == "eventBasedGateway") words = "event-based gateway";
-    if (type.starts_with("intermediate")) words = "event";
+    const std::string words = type.starts_with("intermediate") ? "event" : tag_in_words(type);
     const Element& element = model.diagram.nodes[node].element;
     return element.name.empty() ? fmt::format("{} on line {}", words, element.line)
                                 : fmt::format("{} '{}'", words, element.name);

@@ -4,6 +4,7 @@
 #include "bpmn/data/decisions.hpp"
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <fmt/core.h>
 
@@ -56,11 +57,6 @@ private:
         }
     }
 
-    void remark(NodeId node, const char* rule, Severity severity, std::string message) {
-        const Element& element = diagram_.nodes[node].element;
-        data_.remarks.push_back({severity, rule, std::move(message), {}, element.line, element.id});
-    }
-
     void read_message(const TaskMessage& id) {
         const Message& message = diagram_.nodes[id.first].messages[id.second];
         // Each lists variables and gateways.
@@ -70,10 +66,11 @@ private:
                 if (guarded_.contains(name))
                     carried_[id].insert(name);
                 else if (!carry_outcome(id, name))
-                    remark(id.first, "unread-variable", Severity::warning,
-                           fmt::format("the message '{}' carries '{}', but no guard reads a variable of that name, and "
-                                       "no exclusive or inclusive split has it",
-                                       message.name, name));
+                    data_.remarks.push_back(warning_at(
+                        diagram_.nodes[id.first].element, "unread-variable",
+                        fmt::format("the message '{}' carries '{}', but no guard reads a variable of that name, and "
+                                    "no exclusive or inclusive split has it",
+                                    message.name, name)));
             }
         }
         if (guarded_.empty()) return;

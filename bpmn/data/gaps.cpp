@@ -1,6 +1,7 @@
 // Values for which a gateway has no branch. Their senders are made to avoid them, and the modeller is told.
 #include "bpmn/data/data.hpp"
 #include "bpmn/data/prospects.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <fmt/format.h>
 
@@ -52,9 +53,7 @@ std::string example_of(Condition values, NodeId node, calculus::Conditions& cond
     return parts.empty() ? "some values" : fmt::format("{}", fmt::join(parts, " with "));
 }
 
-std::string quoted_name(const Element& element) {
-    return "'" + (element.name.empty() ? element.id : element.name) + "'";
-}
+std::string quoted_name(const Element& element) { return "'" + name_or_id(element) + "'"; }
 
 } // namespace
 
@@ -73,7 +72,7 @@ std::vector<Diagnostic> remarks_on_data(const Diagram& diagram) {
     calculus::Conditions& conditions = data.conditions;
     Prospects prospects(diagram, topology, data);
     const auto warn = [&](const Element& element, const char* rule, const std::string& message) {
-        data.remarks.push_back({Severity::warning, rule, message, {}, element.line, element.id});
+        data.remarks.push_back(warning_at(element, rule, message));
     };
     std::map<NodeId, std::string> gaps;
     for (const auto& [node, decision] : data.decisions)

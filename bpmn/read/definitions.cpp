@@ -2,6 +2,7 @@
 #include "bpmn/read/definitions.hpp"
 
 #include "bpmn/read/names.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <fmt/core.h>
 
@@ -73,11 +74,8 @@ std::string documentation_of(const Tag& tag) {
 }
 
 std::string describe(const Tag& tag) {
-    std::string words;
-    for (const char c : tag.name) words.append(c >= 'A' && c <= 'Z' && !words.empty() ? " " : "").push_back(c);
-    words = tag.name == "subChoreography" ? "sub-choreography" : lower_case(words);
-    const Element element = element_of(tag);
-    const std::string& label = element.name.empty() ? element.id : element.name;
+    const std::string words = tag_in_words(tag.name);
+    const std::string label = name_or_id(element_of(tag));
     return label.empty() ? words : fmt::format("{} '{}'", words, label);
 }
 

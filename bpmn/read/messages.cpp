@@ -13,7 +13,7 @@
 namespace chorvet::bpmn {
 namespace {
 
-std::string name_or_id(const Tag& activity, const Label& label) {
+std::string message_name_of(const Tag& activity, const Label& label) {
     return label.name.empty() ? element_of(activity).id : label.name;
 }
 
@@ -114,7 +114,7 @@ std::vector<Message> MessageReader::of_task(const Tag& task, const Label& label)
         if (own.documentation.empty() && messages.empty()) own.documentation = label.documentation;
         messages.push_back({.from = from,
                             .to = to,
-                            .name = own.name.empty() ? name_or_id(task, label) : std::move(own.name),
+                            .name = own.name.empty() ? message_name_of(task, label) : std::move(own.name),
                             .window = own.window.value_or(inherited),
                             .documentation = std::move(own.documentation)});
     }
@@ -142,7 +142,7 @@ std::vector<Message> MessageReader::from_initiator(const Tag& activity, const La
         if (peer != *initiator && receivers.insert(peer).second)
             messages.push_back({.from = *initiator,
                                 .to = peer,
-                                .name = name_or_id(activity, label),
+                                .name = message_name_of(activity, label),
                                 .documentation = label.documentation});
     }
     if (messages.empty())

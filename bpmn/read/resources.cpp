@@ -2,7 +2,7 @@
 
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
-#include "lts/support/diagnostic.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <fmt/core.h>
 
@@ -24,9 +24,7 @@ struct Amount {
 };
 
 [[noreturn]] void refuse_resources(const Element& element, const std::string& predicate) {
-    throw InputError("bad-resources",
-                     fmt::format("'{}' {}", element.name.empty() ? element.id : element.name, predicate), element.line,
-                     element.id);
+    refuse(element, "bad-resources", predicate);
 }
 
 // The items of all lines that start with one of the keywords and a colon.
@@ -57,10 +55,10 @@ public:
     explicit OrganisationReader(const Collaboration& model) : model_(model) {}
 
     Organisation read() && {
-        for (const Lane& lane : model_.lanes) lanes_.push_back(resource_named(label_of(lane)));
+        for (const Lane& lane : model_.lanes) lanes_.push_back(resource_named(name_or_id(lane.element)));
         // A lane that only groups others puts no limit on them.
         for (const Lane& lane : model_.lanes)
-            if (lane.parent && lanes_[*lane.parent] != resource_named(label_of(lane)))
+            if (lane.parent && lanes_[*lane.parent] != resource_named(name_or_id(lane.element)))
                 result_.resources[lanes_[*lane.parent]].capacity.reset();
         for (NodeId node = 0; node < model_.facts.size(); ++node) read_needs(node);
         for (LaneId lane = 0; lane < lanes_.size(); ++lane)
@@ -71,10 +69,6 @@ public:
     }
 
 private:
-    static const std::string& label_of(const Lane& lane) {
-        return lane.element.name.empty() ? lane.element.id : lane.element.name;
-    }
-
     ResourceId resource_named(const std::string& name) {
         const auto [entry, is_new] = by_name_.try_emplace(lower_case(name), result_.resources.size());
         if (is_new) result_.resources.push_back({.name = name, .capacity = 1});

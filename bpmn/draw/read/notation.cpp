@@ -3,6 +3,7 @@
 #include "bpmn/read/flow_nodes.hpp"
 #include "bpmn/read/messages.hpp"
 #include "bpmn/read/names.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -81,14 +82,10 @@ void dress_activity(Shape& shape, const Tag& tag) {
     if (is(tag, "adHocSubProcess")) shape.markers.push_back(Marker::ad_hoc);
 }
 
-std::string name_or_else_id(const Tag& tag) {
-    const Element element = element_of(tag);
-    return element.name.empty() ? element.id : element.name;
-}
-
 // As the checker compares them.
 bool are_one_peer(const Tag* participant, const Tag& other) {
-    return participant != nullptr && lower_case(name_or_else_id(*participant)) == lower_case(name_or_else_id(other));
+    return participant != nullptr &&
+           lower_case(name_or_id(element_of(*participant))) == lower_case(name_or_id(element_of(other)));
 }
 
 std::string message_name(const Tag& flow, const Definitions& file) {
@@ -124,7 +121,7 @@ void add_bands(Shape& shape, const Tag& activity, const Definitions& file, const
     const std::vector<BandPlacement>& drawn = place != nullptr ? place->bands : none;
     for (const Tag* participant : participants_of(activity, file)) {
         const auto own = std::ranges::find(drawn, participant, &BandPlacement::participant);
-        Band band{.name = name_or_else_id(*participant),
+        Band band{.name = name_or_id(element_of(*participant)),
                   .initiates = are_one_peer(initiator, *participant),
                   .message = message_from(*participant, activity, file)};
         band.multiple = is_multi_instance(*participant);

@@ -1,6 +1,7 @@
 #include "bpmn/draw/read/pictures.hpp"
 
 #include "bpmn/draw/read/sheet.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <algorithm>
 #include <set>
@@ -38,8 +39,7 @@ std::vector<Picture> read_pictures(const Definitions& file, std::string_view sub
     std::vector<Picture> pictures;
     for (std::size_t i = 0; i < scopes.size(); ++i) {
         Sheet sheet = draw_sheet(*scopes[i], file, planes);
-        const Element element = element_of(*scopes[i]);
-        sheet.picture.title = element.name.empty() ? element.id : element.name;
+        sheet.picture.title = name_or_id(element_of(*scopes[i]));
         pictures.push_back(std::move(sheet.picture));
         for (const Tag* sequel : sheet.sequels)
             if (seen.insert(sequel).second) scopes.push_back(sequel);

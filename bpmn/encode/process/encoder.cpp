@@ -1,5 +1,7 @@
 #include "bpmn/encode/process/encoder.hpp"
 
+#include "bpmn/remarks.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -71,7 +73,7 @@ PlaceId Encoder::add_place(NodeId id, bool shows, PlaceKind kind) {
 TransitionId Encoder::add(Transition transition) {
     auto& transitions = result_.net.transitions;
     if (transitions.size() + next_place() > most_places_and_transitions)
-        refuse(transition.deeds.front().node,
+        refuse(node(transition.deeds.front().node).element, "too-large",
                fmt::format("takes the model past {} places and steps; try fewer --instances",
                            most_places_and_transitions));
     const auto id = static_cast<TransitionId>(transitions.size());
@@ -82,12 +84,6 @@ TransitionId Encoder::add(Transition transition) {
 
 Transition Encoder::route(NodeId id, std::vector<PlaceId> takes, std::vector<PlaceId> gives) {
     return {.deeds = {{.node = id}}, .takes = std::move(takes), .gives = std::move(gives)};
-}
-
-void Encoder::refuse(NodeId id, const std::string& predicate) const {
-    const Element& element = node(id).element;
-    throw InputError("too-large", fmt::format("'{}' {}", element.name.empty() ? element.id : element.name, predicate),
-                     element.line, element.id);
 }
 
 // As opposed to the outside world, which is taken to cause a thing once.
@@ -108,12 +104,9 @@ void Encoder::encode_pool(NodeId process) {
         std::erase_if(result_.net.transitions[uncaught.transition].gives,
                       [&](PlaceId place) { return contents.places.holds(place); });
         const Element& element = node(uncaught.node).element;
-        const Diagnostic warning{.severity = Severity::warning,
-                                 .rule = "uncaught-error",
-                                 .message = fmt::format("nothing catches what '{}' throws, so it ends its process",
-                                                        element.name.empty() ? element.id : element.name),
-                                 .line = element.line,
-                                 .element = element.id};
+        const Diagnostic warning =
+            warning_at(element, "uncaught-error",
+                       fmt::format("nothing catches what '{}' throws, so it ends its process", name_or_id(element)));
         if (std::ranges::find(result_.diagnostics, warning) == result_.diagnostics.end())
             result_.diagnostics.push_back(warning);
     }

@@ -67,7 +67,6 @@ private:
     PlaceId add_place(NodeId id, bool shows, PlaceKind kind = PlaceKind::token);
     TransitionId add(Transition transition);
     static Transition route(NodeId id, std::vector<PlaceId> takes, std::vector<PlaceId> gives = {});
-    [[noreturn]] void refuse(NodeId id, const std::string& predicate) const;
     bool is_in_model(const Transition& trigger) const;
     void encode_pool(NodeId process);
 

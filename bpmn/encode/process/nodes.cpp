@@ -1,5 +1,6 @@
 // How tokens come to a node and leave it: merges, joins, forks and races.
 #include "bpmn/encode/process/encoder.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <fmt/core.h>
 
@@ -33,7 +34,8 @@ void Encoder::encode_node(NodeId id) {
         leave(id, route(id, entries_[id]));
     } else if (topology_.gathers(id) == GateKind::join_some) {
         if (entries_[id].size() > most_inclusive_inputs)
-            refuse(id, fmt::format("joins more than {} flows inclusively", most_inclusive_inputs));
+            refuse(node(id).element, "too-large",
+                   fmt::format("joins more than {} flows inclusively", most_inclusive_inputs));
         Transition join = route(id, entries_[id], {add_place(id, true)});
         join.pace = Pace::inclusive;
         add(join);
@@ -95,7 +97,8 @@ std::vector<std::vector<PlaceId>> Encoder::outcomes(NodeId id) const {
         return sets;
     }
     if (kind == GateKind::fork_some && outgoing.size() > most_inclusive_branches)
-        refuse(id, fmt::format("has more than {} inclusive branches", most_inclusive_branches));
+        refuse(node(id).element, "too-large",
+               fmt::format("has more than {} inclusive branches", most_inclusive_branches));
     std::optional<FlowId> fallback;
     for (const FlowId flow : outgoing) {
         if (flow == node(id).default_flow) {

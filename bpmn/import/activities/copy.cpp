@@ -1,5 +1,7 @@
 #include "bpmn/import/activities/copy.hpp"
 
+#include "bpmn/remarks.hpp"
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -72,10 +74,8 @@ private:
                         .documentation = own.documentation,
                         .window = own.window,
                         .performers = own.resources};
-        for (std::size_t further = 1; further < own.partitions.size(); ++further) {
-            const Element& partition = activity_.partitions[own.partitions[further]].element;
-            facts.performers.push_back(partition.name.empty() ? partition.id : partition.name);
-        }
+        for (std::size_t further = 1; further < own.partitions.size(); ++further)
+            facts.performers.push_back(name_or_id(activity_.partitions[own.partitions[further]].element));
         copy_.nodes[index] = static_cast<NodeId>(model_.facts.size());
         model_.diagram.nodes.push_back({.element = own.element, .kind = likeness.kind, .parent = parent});
         model_.facts.push_back(std::move(facts));

@@ -3,6 +3,7 @@
 #include "bpmn/import/activities/encode.hpp"
 
 #include "bpmn/import/activities/copy.hpp"
+#include "bpmn/remarks.hpp"
 #include "lts/support/sorted.hpp"
 
 #include <fmt/core.h>
@@ -13,12 +14,7 @@
 namespace chorvet::bpmn::uml {
 namespace {
 
-using calculus::tokens::Act;
-using calculus::tokens::Pace;
-using calculus::tokens::PlaceId;
-using calculus::tokens::PlaceKind;
-using calculus::tokens::PlaceRange;
-using calculus::tokens::Transition;
+using namespace calculus::tokens;
 using Places = std::vector<PlaceId>;
 
 constexpr std::size_t most_activity_places = 50'000;
@@ -65,16 +61,13 @@ private:
 
     PlaceId add_place(NodeId node, bool is_control, PlaceKind kind = PlaceKind::token) {
         if (next_place() == most_activity_places)
-            refuse(node, fmt::format("takes the activity, with its calls, past {} places", most_activity_places));
+            refuse_size(node, fmt::format("takes the activity, with its calls, past {} places", most_activity_places));
         result_.net.places.push_back({.kind = kind, .node = node, .shows = is_control});
         return next_place() - 1;
     }
 
-    [[noreturn]] void refuse(NodeId node, const std::string& predicate) const {
-        const Element& element = result_.drawn.diagram.nodes[node].element;
-        throw InputError("too-large",
-                         fmt::format("'{}' {}", element.name.empty() ? element.id : element.name, predicate),
-                         element.line, element.id);
+    [[noreturn]] void refuse_size(NodeId node, const std::string& predicate) const {
+        refuse(result_.drawn.diagram.nodes[node].element, "too-large", predicate);
     }
 
     // A data store keeps what is read from it. A step that would take no token at all happens once for each start of
@@ -158,7 +151,7 @@ private:
 
     Scope encode_scope(Frame& frame, std::optional<Index> region, NodeId node) {
         if (++depth_ > deepest_scope)
-            refuse(node, fmt::format("lies more than {} calls and structured nodes deep", deepest_scope));
+            refuse_size(node, fmt::format("lies more than {} calls and structured nodes deep", deepest_scope));
         Scope scope{.node = node, .open = add_place(node, true)};
         scope.at_start = {scope.open};
         add_places(frame, region, scope);
@@ -249,7 +242,7 @@ private:
         std::vector<Places> ways{control};
         for (const auto& [name, sources] : inputs) {
             if (ways.size() * sources.size() > most_ways_to_start)
-                refuse(id, fmt::format("can take its inputs in more than {} ways", most_ways_to_start));
+                refuse_size(id, fmt::format("can take its inputs in more than {} ways", most_ways_to_start));
             for (const Places& shorter : std::exchange(ways, {}))
                 for (const PlaceId source : sources) ways.emplace_back(shorter).push_back(source);
         }
@@ -291,14 +284,10 @@ private:
     bool can_copy_callee(const ActivityNode& call) {
         if (!call.callee) return false;
         if (std::ranges::count(calls_, *call.callee) == 0 && calls_.size() < deepest_call) return true;
-        const Diagnostic warning{.severity = Severity::warning,
-                                 .rule = "recursive-call",
-                                 .message =
-                                     fmt::format("'{}' is a recursive call, or lies more than {} calls deep, and is "
-                                                 "read as one action",
-                                                 call.element.name, deepest_call),
-                                 .line = call.element.line,
-                                 .element = call.element.id};
+        const Diagnostic warning = warning_at(
+            call.element, "recursive-call",
+            fmt::format("'{}' is a recursive call, or lies more than {} calls deep, and is read as one action",
+                        call.element.name, deepest_call));
         if (std::ranges::count(result_.diagnostics, warning) == 0) result_.diagnostics.push_back(warning);
         return false;
     }
@@ -324,7 +313,7 @@ private:
         const PlaceId tally = result_.net.initial.emplace_back(add_place(node, false, PlaceKind::tally));
         const auto& nodes = result_.drawn.diagram.nodes;
         for (PlaceId place = scope.begin; place < scope.end; ++place) {
-            const calculus::tokens::Place& other = result_.net.places[place];
+            const Place& other = result_.net.places[place];
             if (!other.shows || std::ranges::count(ending.takes, place) > 0 ||
                 nodes[other.node].parent != nodes[node].parent)
                 continue;

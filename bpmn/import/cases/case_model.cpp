@@ -1,6 +1,7 @@
 #include "bpmn/import/cases/case_model.hpp"
 
 #include "bpmn/read/names.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
@@ -76,7 +77,7 @@ Condition combinations(Objects alternatives, const Element& owner) {
 std::string describe(const CaseNode& node) {
     using enum CaseNode::Kind;
     const char* noun = node.kind == activity ? "activity" : node.kind >= exclusive ? "gateway" : "event";
-    return fmt::format("{} '{}'", noun, node.element.name.empty() ? node.element.id : node.element.name);
+    return fmt::format("{} '{}'", noun, name_or_id(node.element));
 }
 
 } // namespace chorvet::bpmn::cases
