@@ -1,5 +1,7 @@
 #include "bpmn/data/prospects.hpp"
 
+#include "lts/support/walk.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -21,12 +23,9 @@ Prospects::Prospects(const Diagram& diagram, const Topology& topology, DataFlow&
     }
 }
 
-std::vector<NodeId> Prospects::with_content(std::vector<NodeId> nodes) const {
-    for (std::size_t at = 0; at < nodes.size(); ++at) {
-        const auto& children = topology_[nodes[at]].children;
-        nodes.insert(nodes.end(), children.begin(), children.end());
-    }
-    return nodes;
+std::vector<NodeId> Prospects::with_content(const std::vector<NodeId>& nodes) const {
+    return lts::closure_of(
+        nodes, [&](NodeId node, const auto& visit) { std::ranges::for_each(topology_[node].children, visit); });
 }
 
 bool Prospects::is_possible(const Goals& goals) {

@@ -39,7 +39,7 @@ private:
     Condition after_message(const TaskMessage& message, Condition finishing);
     Condition before_message(const TaskMessage& message, Condition after);
     const std::vector<TaskMessage>& messages_beside(FlowId join_input);
-    std::vector<NodeId> with_content(std::vector<NodeId> nodes) const;
+    std::vector<NodeId> with_content(const std::vector<NodeId>& nodes) const;
 
     const Diagram& diagram_;
     const Topology& topology_;

@@ -8,6 +8,7 @@
 #include "bpmn/topology.hpp"
 #include "calculus/place_scopes.hpp"
 #include "calculus/schedule/stopwatch.hpp"
+#include "lts/support/walk.hpp"
 
 #include <map>
 #include <tuple>
@@ -63,20 +64,18 @@ private:
     }
 
     void find_contested() {
-        std::vector<NodeId> open;
-        const auto enter = [&](NodeId node) {
-            if (!contested_[node]) open.push_back(node);
-            contested_[node] = true;
-        };
+        std::vector<NodeId> races;
         for (NodeId node = 0; node < diagram_.nodes.size(); ++node)
-            if (kind_of(node) == NodeKind::event_based) open.push_back(node);
-        while (!open.empty()) {
-            const NodeId node = open.back();
-            open.pop_back();
+            if (kind_of(node) == NodeKind::event_based) races.push_back(node);
+        lts::closure_of(races, [&](NodeId node, const auto& visit) {
+            const auto enter = [&](NodeId next) {
+                contested_[next] = true;
+                visit(next);
+            };
             if (kind_of(node) == NodeKind::scope) std::ranges::for_each(topology_.starts(node), enter);
-            if (!leaves_contested(node)) continue;
+            if (!leaves_contested(node)) return;
             for (const FlowId flow : topology_[node].outgoing) enter(diagram_.flows[flow].target);
-        }
+        });
     }
 
     // A rival that meets a join or an end waits there like a timer of unknown length.

@@ -1,5 +1,7 @@
 #include "bpmn/encode/region_graph.hpp"
 
+#include "lts/support/walk.hpp"
+
 #include <map>
 #include <utility>
 
@@ -85,14 +87,9 @@ void RegionGraph::revisit(GateId gate) {
 
 // An arc into a parallel join stays, since the join waits for it in vain.
 void RegionGraph::drop_unreachable() {
-    std::vector<bool> reached(gates_.size());
-    for (std::vector<GateId> open{start}; !open.empty();) {
-        const GateId gate = open.back();
-        open.pop_back();
-        if (reached[gate]) continue;
-        reached[gate] = true;
-        for (const ArcId arc : gates_[gate].outputs) open.push_back(arcs_[arc].to);
-    }
+    const auto reached = lts::reached_from<GateId>(gates_.size(), {start}, [&](GateId gate, const auto& visit) {
+        for (const ArcId arc : gates_[gate].outputs) visit(arcs_[arc].to);
+    });
     for (GateId gate = 0; gate < gates_.size(); ++gate) {
         if (reached[gate]) continue;
         for (const ArcId arc : gates_[gate].outputs)

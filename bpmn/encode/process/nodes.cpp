@@ -1,6 +1,7 @@
 // How tokens come to a node and leave it: merges, joins, forks and races.
 #include "bpmn/encode/process/encoder.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
@@ -149,10 +150,7 @@ void Encoder::set_awaited(NodeId join, PlaceRange scope) {
     const auto& incoming = topology_[join].incoming;
     for (std::size_t input = 0; input < incoming.size(); ++input) {
         const std::uint64_t bit = std::uint64_t{1} << input;
-        std::set<NodeId> passed{join};
-        for (std::vector open{incoming[input]}; !open.empty();) {
-            const FlowId flow = open.back();
-            open.pop_back();
+        lts::closure_of<FlowId>({incoming[input]}, [&](FlowId flow, const auto& visit) {
             of_flow[flow] |= bit;
             NodeId source = model_.diagram.flows[flow].source;
             of_node[source] |= bit;
@@ -160,9 +158,8 @@ void Encoder::set_awaited(NodeId join, PlaceRange scope) {
                 source = event.attached_to;
                 if (event.interrupts) of_node[source] |= bit;
             }
-            if (passed.insert(source).second)
-                open.insert(open.end(), topology_[source].incoming.begin(), topology_[source].incoming.end());
-        }
+            if (source != join) std::ranges::for_each(topology_[source].incoming, visit);
+        });
     }
     Transition& transition = result_.net.transitions[takers_[entries_[join].front()].front()];
     transition.calm = {scope};

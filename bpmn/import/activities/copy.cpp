@@ -1,6 +1,7 @@
 #include "bpmn/import/activities/copy.hpp"
 
 #include "bpmn/remarks.hpp"
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
 #include <array>
@@ -82,24 +83,20 @@ private:
     }
 
     // The ends of the edges that follow, or precede, past control nodes. Decisions that look at a value are ends too.
-    std::set<Index> beyond(std::vector<Index> edges, bool forwards) const {
+    std::set<Index> beyond(const std::vector<Index>& edges, bool forwards) const {
         std::set<Index> ends;
-        std::set<Index> passed;
-        while (!edges.empty()) {
-            const ActivityEdge& edge = activity_.edges[edges.back()];
+        lts::closure_of(edges, [&](Index at, const auto& visit) {
+            const ActivityEdge& edge = activity_.edges[at];
+            if (!edge.carries_objects && !node(edge.source).holds_objects() && !node(edge.target).holds_objects())
+                return;
             const Index index = forwards ? edge.target : edge.source;
             const ActivityNode& next = node(index);
-            const bool is_looked_at = next.deciding_edge == edges.back();
-            edges.pop_back();
-            if (!edge.carries_objects && !node(edge.source).holds_objects() && !node(edge.target).holds_objects())
-                continue;
             const bool is_end = next.holds_objects() || next.is_executable();
             if (is_end || (forwards && next.kind == Kind::decision)) ends.insert(index);
-            const bool goes_on = is_end ? forwards && next.kind == Kind::buffer : !is_looked_at;
-            if (!goes_on || !passed.insert(index).second) continue;
+            const bool goes_on = is_end ? forwards && next.kind == Kind::buffer : next.deciding_edge != at;
             for (const Index onward : forwards ? next.outgoing : next.incoming)
-                if (onward != next.deciding_edge) edges.push_back(onward);
-        }
+                if (goes_on && onward != next.deciding_edge) visit(onward);
+        });
         return ends;
     }
 
