@@ -35,6 +35,10 @@ Box centred(Point centre, double width, double height) {
     return {centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
+Box span_of(Point a, Point b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x), std::abs(a.y - b.y)};
+}
+
 Box grown(const Box& box, double margin) {
     return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
 }
@@ -51,13 +55,18 @@ Box united(const Box& box, const std::vector<Point>& points) {
     return all;
 }
 
+bool holds(const Box& outer, const Box& inner) {
+    return outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() &&
+           inner.bottom() <= outer.bottom();
+}
+
 bool overlap(const Box& a, const Box& b) {
     return a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
 }
 
 // The segment meets the box when it meets its extent on both axes and its line has corners on either side.
 bool crosses(const Box& box, Point from, Point to) {
-    if (!overlap(box, united(centred(from, 0, 0), centred(to, 0, 0)))) return false;
+    if (!overlap(box, span_of(from, to))) return false;
     const Point centre = box.centre();
     const double dx = to.x - from.x;
     const double dy = to.y - from.y;
@@ -75,11 +84,26 @@ Point between(Point from, Point to, double fraction) {
     return {from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
 }
 
+Point along(const Route& route, double share) {
+    const auto length = [&](std::size_t at) { return distance(route[at - 1], route[at]); };
+    double left = 0;
+    for (std::size_t at = 1; at < route.size(); ++at) left += share * length(at);
+    for (std::size_t at = 1; at < route.size(); left -= length(at++))
+        if (left < length(at)) return between(route[at - 1], route[at], left / length(at));
+    return route.back();
+}
+
 void trim_to_outlines(std::vector<Point>& points, const Shape& source, const Shape& target) {
     trim_start(points, source);
     std::ranges::reverse(points);
     trim_start(points, target);
     std::ranges::reverse(points);
+}
+
+Route straight_route(const Shape& source, const Shape& target) {
+    Route route{source.bounds.centre(), target.bounds.centre()};
+    trim_to_outlines(route, source, target);
+    return route;
 }
 
 } // namespace chorvet::bpmn::draw

@@ -1,6 +1,6 @@
 #include "bpmn/write/shapes.hpp"
 
-#include "bpmn/layout/free_space.hpp"
+#include "bpmn/draw/layout/free_space.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/write/interchange.hpp"
 
@@ -10,9 +10,9 @@
 namespace chorvet::bpmn {
 namespace {
 
-using layout::Box;
-using layout::Line;
-using layout::Point;
+using draw::Box;
+using draw::Point;
+using draw::Route;
 
 constexpr double added_width = 130;
 constexpr double added_height = 90;
@@ -37,7 +37,7 @@ pugi::xml_node drawn_in(pugi::xml_node plane, std::string_view kind, const Tag* 
 
 bool encloses(const Box& outer, const Box& inner) {
     return outer.width > inner.width && outer.height > inner.height &&
-           layout::overlap(outer, {inner.centre().x, inner.centre().y, 0, 0});
+           draw::overlap(outer, {inner.centre().x, inner.centre().y, 0, 0});
 }
 
 class ChainDrawer {
@@ -81,12 +81,12 @@ private:
     static Box box_of(pugi::xml_node shape) { return bounds_in(shape).value_or(Box{}); }
 
     // What encloses the chain's ends, such as their scope or a group, is no obstacle.
-    layout::Occupied occupied() const {
-        layout::Occupied there{.within = bounds_in(scope_)};
+    draw::Occupied occupied() const {
+        draw::Occupied there{.within = bounds_in(scope_)};
         const Box own = box_of(source_.empty() ? target_ : source_);
         for (const pugi::xml_node drawn : plane_.children()) {
             if (drawn == old_edge_ && !is_rerouted_) continue;
-            if (Line line = waypoints_in(drawn); !line.empty()) there.lines.push_back(std::move(line));
+            if (Route line = waypoints_in(drawn); !line.empty()) there.lines.push_back(std::move(line));
             const auto box = bounds_in(drawn);
             for (const pugi::xml_node label : children_named(drawn, "BPMNLabel"))
                 if (const auto text = bounds_in(label); text && drawn != old_edge_) there.boxes.push_back(*text);
@@ -112,10 +112,10 @@ private:
         if (source_.empty() && at == 0)
             return {beside.x - (static_cast<double>(chain_.tasks.size()) * 1.5 * added_width), beside.centre().y};
         if (source_.empty() || target_.empty()) return {beside.right() + added_width, beside.centre().y};
-        Line line = waypoints_in(old_edge_);
+        Route line = waypoints_in(old_edge_);
         if (line.size() < 2) line = {box_of(source_).centre(), box_of(target_).centre()};
         const Point point =
-            layout::along(line, static_cast<double>(at + 1) / static_cast<double>(chain_.tasks.size() + 1));
+            draw::along(line, static_cast<double>(at + 1) / static_cast<double>(chain_.tasks.size() + 1));
         return at == 0 ? point
                        : Point{std::lerp(point.x, beside.centre().x, 0.3), std::lerp(point.y, beside.centre().y, 0.6)};
     }
@@ -124,9 +124,9 @@ private:
         const Point centre = wanted_centre(at, previous);
         const Box wanted{std::round(centre.x - (added_width / 2)), std::round(centre.y - (added_height / 2)),
                          added_width, added_height};
-        if (const auto place = layout::free_place(occupied(), wanted, task_clearance)) return *place;
+        if (const auto place = draw::free_place(occupied(), wanted, task_clearance)) return *place;
         const double top = grow_scope();
-        return layout::free_place(occupied(), wanted, task_clearance)
+        return draw::free_place(occupied(), wanted, task_clearance)
             .value_or(Box{box_of(scope_).x, top, added_width, added_height});
     }
 
@@ -144,10 +144,10 @@ private:
         const auto passes = [&](const Box& box) { return box.y < cut && box.bottom() > cut; };
         for (const pugi::xml_node shape : children_named(plane_, "BPMNShape"))
             if (passes(box_of(shape)) && shape != scope_ && !encloses(box_of(shape), scope))
-                kept.push_back(layout::grown(box_of(shape), 2));
+                kept.push_back(draw::grown(box_of(shape), 2));
         const auto moves = [&](Point point) {
             return point.y > cut && std::ranges::none_of(kept, [&](const Box& box) {
-                       return layout::overlap(box, {point.x, point.y, 0, 0});
+                       return draw::overlap(box, {point.x, point.y, 0, 0});
                    });
         };
         for (const pugi::xml_node drawn : plane_.children()) {
@@ -161,7 +161,7 @@ private:
                 (grows ? box->height : box->y) += added_row;
                 write_bounds(xml_, holder, *box);
             }
-            Line line = waypoints_in(drawn);
+            Route line = waypoints_in(drawn);
             if (std::ranges::none_of(line, moves)) continue;
             for (Point& point : line) point.y += moves(point) ? added_row : 0;
             write_waypoints(xml_, drawn, line);
@@ -170,19 +170,19 @@ private:
     }
 
     void join(pugi::xml_node edge, pugi::xml_node from, pugi::xml_node to) {
-        const Line line = layout::route(occupied(), box_of(from), box_of(to));
+        const Route line = draw::detour(occupied(), box_of(from), box_of(to));
         write_waypoints(xml_, edge, line);
         if (edge != old_edge_) return;
         is_rerouted_ = true;
         if (!edge.attribute("targetElement").empty()) set_attribute(edge, "targetElement", to.attribute("id").value());
         for (const pugi::xml_node label : children_named(edge, "BPMNLabel")) {
-            const Point middle = layout::along(line, 0.5);
+            const Point middle = draw::along(line, 0.5);
             const auto box = bounds_in(label);
             if (!box) continue;
-            const bool is_level = layout::along(line, 0.51).y == middle.y;
+            const bool is_level = draw::along(line, 0.51).y == middle.y;
             const Box wanted{middle.x + (is_level ? -box->width / 2 : 6), middle.y - box->height - 4, box->width,
                              box->height};
-            write_bounds(xml_, label, layout::free_place(occupied(), wanted, label_clearance).value_or(wanted));
+            write_bounds(xml_, label, draw::free_place(occupied(), wanted, label_clearance).value_or(wanted));
         }
     }
 

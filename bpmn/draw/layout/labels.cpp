@@ -41,11 +41,6 @@ std::vector<Box> spots_along(const std::vector<Point>& points, const Box& text) 
     return spots;
 }
 
-bool holds(const Box& outer, const Box& inner) {
-    return outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() &&
-           inner.bottom() <= outer.bottom();
-}
-
 int clutter(const Picture& picture, const Box& spot) {
     int count = 0;
     const auto covers = [&](const std::optional<Box>& label) { return label && overlap(*label, spot); };

@@ -12,8 +12,6 @@
 namespace chorvet::bpmn::draw {
 namespace {
 
-using Route = std::vector<Point>;
-
 constexpr double clearance = 18;
 
 // Costs, in pixels of length.
@@ -230,9 +228,7 @@ void route_missing_edges(Picture& picture) {
             router.bridge(edge);
         else if (edge.line <= Line::conditional_flow && affordable)
             router.square(edge);
-        if (!edge.points.empty()) continue;
-        edge.points = {source.bounds.centre(), target.bounds.centre()};
-        trim_to_outlines(edge.points, source, target);
+        if (edge.points.empty()) edge.points = straight_route(source, target);
     }
 }
 

@@ -1,7 +1,7 @@
 // Edges with right angles, as people draw flow charts.
 #pragma once
 
-#include "bpmn/draw/picture.hpp"
+#include "bpmn/draw/geometry.hpp"
 
 #include <functional>
 #include <vector>
@@ -22,7 +22,7 @@ public:
     void bridge(Edge& edge);
 
 private:
-    using Ramps = std::function<std::vector<std::vector<Point>>(double lane)>;
+    using Ramps = std::function<std::vector<Route>(double lane)>;
 
     struct Obstacle {
         ShapeId shape = 0;
@@ -34,7 +34,7 @@ private:
                 double most);
     std::vector<double> lanes_for(const Edge& edge) const;
     bool has_room_for_label(const Edge& edge, double lane) const;
-    double cost(const std::vector<Point>& route, const Edge& edge, double most) const;
+    double cost(const Route& route, const Edge& edge, double most) const;
 
     const Picture& picture_;
     std::vector<Obstacle> obstacles_;

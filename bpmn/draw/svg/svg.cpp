@@ -31,12 +31,8 @@ void add_shape(Markup& svg, const Shape& shape, bool holds_others, const Marks& 
 }
 
 void add_edge(Markup& svg, Edge edge, const Picture& picture, const Marks& marked) {
-    if (edge.points.size() < 2) {
-        const Shape& source = picture.shapes.at(edge.source);
-        const Shape& target = picture.shapes.at(edge.target);
-        edge.points = {source.bounds.centre(), target.bounds.centre()};
-        trim_to_outlines(edge.points, source, target);
-    }
+    if (edge.points.size() < 2)
+        edge.points = straight_route(picture.shapes.at(edge.source), picture.shapes.at(edge.target));
     open_item(svg, edge.element, marked.contains(edge.element), edge.label);
     draw_edge(svg, edge);
     svg.close();

@@ -1,7 +1,8 @@
 // A cheapest path on the grid of lines that run just outside the boxes nearby. Length, bends, crossings and running
 // along another edge each have a price. So has running through a box, which is high, but a drawing whose shapes overlap
-// then still gets its edge.
-#include "bpmn/layout/free_space.hpp"
+// then still gets its edge. The few routes of routes.cpp suit only the rows and columns of a fresh layout.
+#include "bpmn/draw/layout/free_space.hpp"
+#include "lts/support/sorted.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +10,7 @@
 #include <limits>
 #include <queue>
 
-namespace chorvet::bpmn::layout {
+namespace chorvet::bpmn::draw {
 namespace {
 
 constexpr double lane_offset = 14;
@@ -23,24 +24,20 @@ constexpr double price_of_box = 5000;
 // Right, down, left, up.
 constexpr std::array<Point, 4> headings{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
-Box span_of(Point a, Point b) {
-    return {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x), std::abs(a.y - b.y)};
-}
-
 Point port_of(const Box& box, std::size_t side, double offset) {
     const Point heading = headings.at(side);
     return {std::round(box.centre().x + (heading.x * ((box.width / 2) + offset))),
             std::round(box.centre().y + (heading.y * ((box.height / 2) + offset)))};
 }
 
-class Router {
+class GridSearch {
 public:
-    Router(const Occupied& occupied, const Box& from, const Box& to) : from_(from), to_(to), boxes_{from, to} {
+    GridSearch(const Occupied& occupied, const Box& from, const Box& to) : from_(from), to_(to), boxes_{from, to} {
         const Box area = grown(span_of(from.centre(), to.centre()),
                                reach_of_detours + std::max({from.width, from.height, to.width, to.height}) / 2);
         for (const Box& box : occupied.boxes)
             if (overlap(box, area)) boxes_.push_back(box);
-        for (const Line& line : occupied.lines)
+        for (const Route& line : occupied.lines)
             for (std::size_t at = 1; at < line.size(); ++at)
                 if (const Box piece = span_of(line[at - 1], line[at]); overlap(piece, area)) pieces_.push_back(piece);
         for (const Box& box : boxes_) {
@@ -50,17 +47,15 @@ public:
                 if (side % 2 == 1 || &box - boxes_.data() < 2) ys_.push_back(port.y);
             }
         }
-        for (std::vector<double>* axis : {&xs_, &ys_}) {
-            std::ranges::sort(*axis);
-            axis->erase(std::unique(axis->begin(), axis->end()), axis->end());
-        }
+        lts::sort_unique(xs_);
+        lts::sort_unique(ys_);
         price_.assign(xs_.size() * ys_.size() * headings.size(), std::numeric_limits<double>::infinity());
         previous_.assign(price_.size(), none);
         is_expanded_.assign(price_.size(), false);
         step_price_.resize(price_.size() / 2);
     }
 
-    Line run() && {
+    Route run() && {
         if (auto line = straight_line()) return std::move(*line);
         for (std::size_t side = 0; side < headings.size(); ++side)
             offer(state_at(port_of(from_, side, lane_offset), side), stub_price(from_, side), none);
@@ -93,7 +88,7 @@ private:
         return {start + inset, start + length - inset};
     }
 
-    std::optional<Line> straight_line() const {
+    std::optional<Route> straight_line() const {
         for (const bool is_level : {true, false}) {
             const auto [from_low, from_high] =
                 is_level ? stretch_of(from_.y, from_.height) : stretch_of(from_.x, from_.width);
@@ -103,7 +98,7 @@ private:
             if (low > high) continue;
             const bool goes_forward = is_level ? from_.x < to_.x : from_.y < to_.y;
             const std::size_t side = (is_level ? 0 : 1) + (goes_forward ? 0 : 2);
-            Line line{port_of(from_, side, 0), port_of(to_, (side + 2) % 4, 0)};
+            Route line{port_of(from_, side, 0), port_of(to_, (side + 2) % 4, 0)};
             for (Point& point : line) (is_level ? point.y : point.x) = std::round((low + high) / 2);
             const Box piece = span_of(line[0], line[1]);
             if (price_of(line[0], line[1]) < piece.width + piece.height + price_of_sharing) return line;
@@ -174,8 +169,8 @@ private:
         }
     }
 
-    Line line_to(std::size_t state, std::size_t side) const {
-        Line line{port_of(to_, side, 0)};
+    Route line_to(std::size_t state, std::size_t side) const {
+        Route line{port_of(to_, side, 0)};
         const auto extend = [&](Point point) {
             const bool goes_straight = line.size() > 1 && ((line.end()[-2].x == point.x && line.back().x == point.x) ||
                                                            (line.end()[-2].y == point.y && line.back().y == point.y));
@@ -206,6 +201,6 @@ private:
 
 } // namespace
 
-Line route(const Occupied& occupied, const Box& from, const Box& to) { return Router(occupied, from, to).run(); }
+Route detour(const Occupied& occupied, const Box& from, const Box& to) { return GridSearch(occupied, from, to).run(); }
 
-} // namespace chorvet::bpmn::layout
+} // namespace chorvet::bpmn::draw

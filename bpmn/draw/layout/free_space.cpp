@@ -1,30 +1,20 @@
-#include "bpmn/layout/free_space.hpp"
+#include "bpmn/draw/layout/free_space.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-namespace chorvet::bpmn::layout {
+namespace chorvet::bpmn::draw {
 namespace {
 
 constexpr double place_step = 10;
 constexpr double price_of_covering_a_line = 600;
 
-bool holds(const Box& outer, const Box& inner) {
-    return inner.x >= outer.x && inner.y >= outer.y && inner.right() <= outer.right() &&
-           inner.bottom() <= outer.bottom();
-}
-
 std::size_t lines_under(const Occupied& occupied, const Box& box) {
     std::size_t count = 0;
-    for (const Line& line : occupied.lines) {
-        for (std::size_t at = 1; at < line.size(); ++at) {
-            const Point a = line[at - 1];
-            const Point b = line[at];
-            if (overlap(box, {std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x), std::abs(a.y - b.y)}))
-                ++count;
-        }
-    }
+    for (const Route& line : occupied.lines)
+        for (std::size_t at = 1; at < line.size(); ++at)
+            if (overlap(box, span_of(line[at - 1], line[at]))) ++count;
     return count;
 }
 
@@ -42,27 +32,6 @@ std::vector<double> stops(std::vector<double> edges, double start, double length
 
 } // namespace
 
-Box grown(const Box& box, double margin) {
-    return {box.x - margin, box.y - margin, box.width + (2 * margin), box.height + (2 * margin)};
-}
-
-bool overlap(const Box& one, const Box& other) {
-    return one.x < other.right() && other.x < one.right() && one.y < other.bottom() && other.y < one.bottom();
-}
-
-Point along(const Line& line, double share) {
-    const auto length = [&](std::size_t at) {
-        return std::hypot(line[at].x - line[at - 1].x, line[at].y - line[at - 1].y);
-    };
-    double left = 0;
-    for (std::size_t at = 1; at < line.size(); ++at) left += share * length(at);
-    for (std::size_t at = 1; at < line.size(); left -= length(at++))
-        if (left < length(at))
-            return {std::lerp(line[at - 1].x, line[at].x, left / length(at)),
-                    std::lerp(line[at - 1].y, line[at].y, left / length(at))};
-    return line.back();
-}
-
 std::optional<Box> free_place(const Occupied& occupied, const Box& wanted, double clearance) {
     std::vector<double> xs;
     std::vector<double> ys;
@@ -72,7 +41,7 @@ std::optional<Box> free_place(const Occupied& occupied, const Box& wanted, doubl
     };
     std::ranges::for_each(occupied.boxes, note);
     if (occupied.within) note(*occupied.within);
-    for (const Line& line : occupied.lines)
+    for (const Route& line : occupied.lines)
         for (const Point& point : line) note({point.x, point.y, 0, 0});
 
     std::optional<Box> best;
@@ -97,4 +66,4 @@ std::optional<Box> free_place(const Occupied& occupied, const Box& wanted, doubl
     return best;
 }
 
-} // namespace chorvet::bpmn::layout
+} // namespace chorvet::bpmn::draw
