@@ -16,6 +16,8 @@ using Use = calculus::Summand::Kind;
 
 bool allows(const Name& name, Use use) { return use == Use::tokens ? name.holds_tokens : name.acts; }
 
+std::string written(Use kind, const std::string& name) { return to_string(calculus::Summand{kind, name}); }
+
 std::string folded(const std::string& text) {
     constexpr std::size_t compared_bytes = 200;
     return boost::to_lower_copy(text.substr(0, compared_bytes));
@@ -38,25 +40,35 @@ NameId Vocabulary::add(Name name) {
     return number;
 }
 
-std::vector<NameId> Vocabulary::find(const std::string& text, Use use) const {
+std::vector<NameId> Vocabulary::matches(const std::string& text, Use use) const {
     std::vector<NameId> found;
     for (const auto* index : {&by_id_, &by_label_}) {
         for (auto [entry, end] = index->equal_range(text); entry != end; ++entry)
             if (allows(names_[entry->second], use)) found.push_back(entry->second);
-        if (!found.empty()) return found;
+        if (!found.empty()) break;
     }
-    refuse(text, use);
+    return found;
+}
+
+bool Vocabulary::has(const std::string& text, Use use) const { return !matches(text, use).empty(); }
+
+std::vector<NameId> Vocabulary::find(const std::string& text, Use use) const {
+    std::vector<NameId> found = matches(text, use);
+    if (found.empty()) refuse(text, use);
+    return found;
 }
 
 void Vocabulary::refuse(const std::string& text, Use use) const {
-    const auto written = [](Use kind, const std::string& name) { return to_string(calculus::Summand{kind, name}); };
     if (by_id_.contains(text) || by_label_.contains(text))
         throw InputError("unknown-name",
                          use == Use::tokens
                              ? fmt::format("'{}' holds no tokens; write {} or {}", text, written(Use::fireable, text),
                                            written(Use::completed, text))
                              : fmt::format("'{}' is no activity; write {}", text, written(Use::tokens, text)));
+    throw InputError("unknown-name", fmt::format("the model has nothing named '{}'{}", text, suggestion(text, use)));
+}
 
+std::string Vocabulary::suggestion(const std::string& text, Use use) const {
     const std::string typed = folded(text);
     std::string advice;
     std::size_t least = std::numeric_limits<std::size_t>::max();
@@ -68,7 +80,7 @@ void Vocabulary::refuse(const std::string& text, Use use) const {
             advice = fmt::format("; did you mean {}?", written(Use::tokens, known));
         }
     }
-    throw InputError("unknown-name", fmt::format("the model has nothing named '{}'{}", text, advice));
+    return advice;
 }
 
 void Vocabulary::require_known(const calculus::Formula& formula) const {

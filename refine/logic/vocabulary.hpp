@@ -33,10 +33,17 @@ public:
     // that suggests the nearest name.
     std::vector<NameId> find(const std::string& text, calculus::Summand::Kind use) const;
 
+    // Whether find() takes it.
+    bool has(const std::string& text, calculus::Summand::Kind use) const;
+
+    // "; did you mean {pay}?", or nothing if no name can be used in this way.
+    std::string suggestion(const std::string& text, calculus::Summand::Kind use) const;
+
     // Throws for the first name of the formula that find() refuses.
     void require_known(const calculus::Formula& formula) const;
 
 private:
+    std::vector<NameId> matches(const std::string& text, calculus::Summand::Kind use) const;
     [[noreturn]] void refuse(const std::string& text, calculus::Summand::Kind use) const;
 
     std::vector<Name> names_;

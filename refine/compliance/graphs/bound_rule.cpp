@@ -23,15 +23,18 @@ std::vector<logic::NameId> activities_named(const std::string& text, const logic
 
 // One rules file serves many models, so an unknown name is an activity that never happens.
 BoundRule::BoundRule(const RuleGraph& rule, const logic::Subject& model) : graph(rule), subject(model) {
+    constexpr auto use = calculus::Summand::Kind::completed;
+    const logic::Vocabulary& vocabulary = model.vocabulary();
     for (const calculus::RuleNode& node : rule.nodes) {
-        try {
-            names.push_back(activities_named(node.activity, model.vocabulary()));
-        } catch (const InputError& error) {
-            names.emplace_back();
-            Diagnostic remark = error.diagnostic();
-            remark.severity = Severity::warning;
-            if (std::ranges::count(remarks, remark) == 0) remarks.push_back(std::move(remark));
+        if (vocabulary.has(node.activity, use)) {
+            names.push_back(activities_named(node.activity, vocabulary));
+            continue;
         }
+        names.emplace_back();
+        Diagnostic remark{Severity::warning, "unknown-name",
+                          fmt::format("the model has no activity named '{}'{}", node.activity,
+                                      vocabulary.suggestion(node.activity, use))};
+        if (std::ranges::count(remarks, remark) == 0) remarks.push_back(std::move(remark));
     }
     if (std::ranges::all_of(names, [](const auto& found) { return found.empty(); }))
         remarks.push_back({Severity::warning, "unrelated-rule", "no activity of the model is named"});

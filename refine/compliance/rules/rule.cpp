@@ -13,14 +13,6 @@
 namespace chorvet::refine::compliance {
 namespace {
 
-Diagnostic at_rule(Diagnostic diagnostic, const calculus::RuleText& text) {
-    diagnostic.message =
-        fmt::format("in {} '{:.100}', {}", text.line > 0 ? "rule" : "the formula", text.name, diagnostic.message);
-    diagnostic.file = text.file;
-    diagnostic.line = text.line;
-    return diagnostic;
-}
-
 Result concluded(const Rule& rule, const logic::Subject& subject, const logic::VerifyOptions& options,
                  std::span<Result> answers, std::vector<Diagnostic>& diagnostics) {
     Result result = subject.blank_result();
@@ -61,6 +53,14 @@ Share add_formulas(const Rule& rule, const logic::Subject& subject, const logic:
 }
 
 } // namespace
+
+Diagnostic at_rule(Diagnostic diagnostic, const calculus::RuleText& text) {
+    diagnostic.message =
+        fmt::format("in {} '{:.100}', {}", text.line > 0 ? "rule" : "the formula", text.name, diagnostic.message);
+    diagnostic.file = text.file;
+    diagnostic.line = text.line;
+    return diagnostic;
+}
 
 Rules parse_rules(std::span<const calculus::RuleText> texts, std::vector<Diagnostic>& errors) {
     static constexpr std::array kinds{

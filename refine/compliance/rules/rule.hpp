@@ -42,6 +42,9 @@ struct RuleKind {
 
 using Rules = std::vector<std::unique_ptr<Rule>>;
 
+// Placed at the rule, and naming it.
+Diagnostic at_rule(Diagnostic diagnostic, const calculus::RuleText& text);
+
 // Each by the first kind that claims it. One that cannot be read gives an error instead.
 Rules parse_rules(std::span<const calculus::RuleText> texts, std::vector<Diagnostic>& errors);
 

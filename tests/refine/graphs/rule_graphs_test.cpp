@@ -104,13 +104,56 @@ TEST_CASE("a rule that cannot be read says why") {
 }
 
 TEST_CASE("vacuous rules and unknown names are flagged") {
-    const ProgramRun run =
-        verify_sketch("xor:g > task:pay ; g > task:ship", {"if pay and ship then no pay", "pey requires shap",
-                                                           "pay requires bill", "pay with n > 1 excludes ship"});
+    const ProgramRun run = verify_sketch("xor:g > task:pay ; g > task:ship",
+                                         {"if pay and ship then no pay", "pey requires shap where applicable",
+                                          "pay requires bill", "pay with n > 1 excludes ship"});
     CHECK(letters(run) == "VVxh");
     for (const char* words : {"vacuous-rule", "unrelated-rule", "did you mean {pay}?", "unknown-variable"})
         CHECK_THAT(run.err, Contains(words));
     CHECK_THAT(run.out, Contains("'pay' and 'ship' exclude each other"));
+}
+
+TEST_CASE("a misspelt name that would let a rule pass is an error") {
+    const auto [rule, why] = GENERATE(table<std::string, std::string>({
+        {"shpi only after pay", "no activity named 'shpi'; did you mean {ship}?"},
+        {"never Ship", "did you mean {ship}?"},
+        {"pay excludes shpi", "did you mean {ship}?"},
+        {"if pay then no shpi before it", "did you mean {ship}?"},
+        {"never ship with k = 'odl'", "'k' is never set to"},
+        {"always ship with k != 'odl'", "unknown-value"},
+    }));
+    const std::string sketch = "task:pay,sets=k_in_{new+old} > task:ship";
+    const ProgramRun run = verify_sketch(sketch, {"always pay", rule});
+    CHECK(run.exit_code == 2);
+    CHECK(letters(run).empty());
+    CHECK_THAT(run.err, Contains(why));
+    CHECK(verify_sketch(sketch, {rule + " where applicable", rule + ",\n where  applicable."}).exit_code == 0);
+}
+
+TEST_CASE("a name must be in some model of the run") {
+    const ScratchFolder folder;
+    folder.write("a.bpmn", process_text("process:p { task:other }"));
+    folder.write("b.bpmn", process_text("process:p { task:pay > task:ship }"));
+    folder.write("c.bpmn", process_text("process:p { task:pay }"));
+    const auto verify = [&](const std::string& rule) {
+        return run_chorvet({"verify", folder.path(), "--format=json", "--formula", rule});
+    };
+    CHECK(letters(verify("ship only after pay")) == "VhV");
+    CHECK(verify("ship only after pay").exit_code == 0);
+    CHECK(verify("shpi only after pay").exit_code == 2);
+    CHECK_THAT(verify("shpi only after pay").err,
+               Contains("no model has an activity named 'shpi'; did you mean {ship}?"));
+    folder.write("b.bpmn", "<definitions");
+    CHECK(verify("ship only after pay").exit_code == 2);
+    CHECK(letters(verify("ship only after pay")) == "VV");
+}
+
+TEST_CASE("a formula file is one rule, named after the file") {
+    const ScratchFolder folder;
+    const std::string file = folder.write("paid.formula", "AG (ship = 1\r\n-> completed(pay))\r\n");
+    const Json results = verify_sketch("task:pay > task:ship", {}, {"--rules", file}).json()["results"];
+    CHECK(letters(results) == "h");
+    CHECK(results[0]["name"] == "paid");
 }
 
 TEST_CASE("the structural engine declines by name, and the default then searches") {
@@ -241,8 +284,8 @@ TEST_CASE("one rules file runs over a folder, and the report draws its graphs") 
     folder.write("b.bpmn", bpmn_text(draw({"A>B:ship", "B>A:pay"})));
     folder.write("c.bpmn", process_text("process:p { task:other }"));
     folder.write("settings.json", "{}");
-    const std::string rules =
-        folder.write("all.rules", "paid: ship only after pay\r\nodd: never \"#1: <b>\" # A comment.\r\n");
+    const std::string rules = folder.write(
+        "all.rules", "paid: ship only after pay\r\nodd: never \"#1: <b>\" where applicable # A comment.\r\n");
     const ProgramRun run =
         run_chorvet({"verify", folder.path(), "--rules", rules, "--format=json", "--report", folder.path("r.html")});
     CHECK(letters(run) == "hhxhVh");

@@ -2,6 +2,7 @@
 #include "refine/compliance/models/illustrated.hpp"
 #include "refine/compliance/models/model_kind.hpp"
 #include "refine/compliance/rules/rule.hpp"
+#include "refine/compliance/rules/unknown_names.hpp"
 #include "tools/chorvet/commands/command.hpp"
 #include "tools/chorvet/io/input.hpp"
 #include "tools/chorvet/io/model_folder.hpp"
@@ -10,6 +11,7 @@
 #include "tools/chorvet/session.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace chorvet::tools {
 namespace {
@@ -21,7 +23,11 @@ std::vector<calculus::RuleText> rule_texts(Session& session, const RuleSource& s
     std::vector<calculus::RuleText> texts;
     session.attempt(source.text, {{.property = "rule"}}, [&] {
         const refine::compliance::ModelFile file(source.text, read_input(source.text, session.limits()));
-        texts = calculus::split_rules(file.text());
+        // As LoLA has it: one formula, with no name.
+        if (const std::filesystem::path path(source.text); path.extension() == ".formula")
+            texts = {{.name = path.stem().string(), .body = file.text(), .line = 1}};
+        else
+            texts = calculus::split_rules(file.text());
     });
     for (calculus::RuleText& text : texts) text.file = source.text;
     failed = failed || texts.empty();
@@ -92,13 +98,42 @@ void name_the_model(std::vector<Diagnostic>& diagnostics, const std::string& fil
         if (!diagnostic.file.empty()) diagnostic.message += " (for " + shown_name(file) + ")";
 }
 
-void verify_file(Session& session, const ModelPath& model, bool is_alone, const Rules& rules,
-                 const VerifyRequest& request) {
-    const std::string& file = model.path;
-    refine::compliance::ReadModels read;
-    session.attempt(file, verify_questions({}, rules), [&] { read = read_model_file(model, request.options); });
-    session.add(file, {.diagnostics = read.diagnostics});
-    for (const auto& subject : read.subjects) {
+struct LoadedModels {
+    std::vector<std::unique_ptr<refine::logic::Subject>> subjects;
+    bool is_whole = false; // No error or limit has kept one of the file's models out.
+};
+
+LoadedModels load_models(Session& session, const ModelPath& model, const Rules& rules, const VerifyRequest& request) {
+    LoadedModels loaded;
+    session.attempt(model.path, verify_questions({}, rules), [&] {
+        refine::compliance::ReadModels read = read_model_file(model, request.options);
+        loaded = {std::move(read.subjects),
+                  std::ranges::count(read.diagnostics, Severity::error, &Diagnostic::severity) == 0};
+        session.add(model.path, {.diagnostics = std::move(read.diagnostics)});
+    });
+    return loaded;
+}
+
+// Loads files until each name in the rules has been found in one. Nothing if some name is in none.
+std::optional<std::vector<LoadedModels>> load_until_names_are_known(Session& session, std::span<const ModelPath> models,
+                                                                    const Rules& rules, const VerifyRequest& request) {
+    std::vector<LoadedModels> loaded;
+    refine::compliance::UnknownNames unknown(rules);
+    for (const ModelPath& model : models) {
+        // A file that cannot be read may have the names, and keeps the run from passing anyway.
+        if (unknown.empty() || !loaded.emplace_back(load_models(session, model, rules, request)).is_whole)
+            return loaded;
+        for (const auto& subject : loaded.back().subjects) unknown.look_in(*subject);
+    }
+    std::vector<Diagnostic> errors = unknown.errors();
+    if (errors.empty()) return loaded;
+    session.add(models.front().path, {.diagnostics = std::move(errors)});
+    return std::nullopt;
+}
+
+void verify_file(Session& session, const std::string& file, const LoadedModels& loaded, bool is_alone,
+                 const Rules& rules, const VerifyRequest& request) {
+    for (const auto& subject : loaded.subjects) {
         session.add(file, {.diagnostics = remarks_on_network(request, *subject)});
         session.attempt(file, verify_questions(subject->blank_result(), rules), [&] {
             session.stop_if_spent();
@@ -127,7 +162,12 @@ ExitCode run_verify(CommandLine& line) {
     std::vector<ModelPath> models;
     for (const std::string& file : files)
         session.attempt(file, {}, [&] { std::ranges::move(models_at(file), std::back_inserter(models)); });
-    for (const ModelPath& model : models) verify_file(session, model, models.size() == 1, *rules, request);
+    auto ahead = load_until_names_are_known(session, models, *rules, request);
+    for (std::size_t at = 0; ahead && at < models.size(); ++at) {
+        const LoadedModels loaded =
+            at < ahead->size() ? std::move((*ahead)[at]) : load_models(session, models[at], *rules, request);
+        verify_file(session, models[at].path, loaded, models.size() == 1, *rules, request);
+    }
     return session.finish();
 }
 
