@@ -1,6 +1,5 @@
 // What a model can do, as the search sees it: packed states, what its names count in them, and its runs in words.
-// Silent and visible steps are both steps to a formula, so a model that wants X to skip its gateways settles them
-// within a step.
+// Every step is one to a formula, so a model that wants X to skip its gateways settles them within a step.
 #pragma once
 
 #include "lts/fairness.hpp"
@@ -27,6 +26,8 @@ struct Run {
 
 class Behaviour : public lts::StateSpace {
 public:
+    void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const final {}
+
     virtual Measure tokens(NameId name) const = 0;
     virtual Measure fireable(NameId name) const = 0; // 0 or 1.
     virtual bool completes(lts::Step step, NameId name) const = 0;

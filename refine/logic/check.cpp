@@ -3,9 +3,9 @@
 // them. The search stops when nothing is left to decide.
 #include "refine/logic/check.hpp"
 
+#include "refine/logic/effort.hpp"
 #include "refine/logic/evidence.hpp"
 
-#include <chrono>
 #include <list>
 #include <new>
 
@@ -50,22 +50,19 @@ public:
     SharedSearch(const Subject& subject, const VerifyOptions& options)
         : subject_(subject), options_(options), budget_(options.limits) {}
 
-    void ask(const Formula& formula, Result& result) {
-        formulas_.push_back(formula);
-        questions_.emplace_back(formula, result);
-    }
+    void ask(const Formula& formula, Result& result) { questions_.emplace_back(formula, result); }
 
     void answer(const std::set<Counter>& counters) {
         budget_.begin("verifying");
-        try {
-            exploration_ = std::make_unique<Exploration>(subject_.behaviour(formulas_, budget_), subject_.vocabulary(),
-                                                         counters, options_, budget_);
+        const std::optional<Reason> limit = limit_met_by([&] {
+            exploration_ = std::make_unique<Exploration>(subject_.behaviour(budget_), subject_.vocabulary(), counters,
+                                                         options_, budget_);
             explore();
-        } catch (const lts::LimitReached& reached) {
-            give_up(reached.limit());
-        } catch (const std::bad_alloc&) {
-            give_up(lts::Limit::memory);
-        }
+        });
+        settle([&](Question& question) {
+            question.result.reason = limit;
+            return true;
+        });
         exploration_.reset();
     }
 
@@ -166,23 +163,15 @@ private:
         result.verdict = holds ? Verdict::holds : Verdict::violated;
     }
 
-    void give_up(lts::Limit limit) {
-        settle([&](Question& question) {
-            question.result.reason = reason_for(limit);
-            return true;
-        });
-    }
-
     void record_effort(Result& result) const {
         result.stats = exploration_ ? exploration_->effort() : Stats{};
-        result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+        result.stats.seconds = watch_.seconds();
     }
 
     const Subject& subject_;
     const VerifyOptions& options_;
     lts::Budget budget_;
-    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-    std::vector<Formula> formulas_;
+    Stopwatch watch_;
     std::list<Question> questions_;
     std::unique_ptr<Exploration> exploration_;
 };

@@ -1,11 +1,11 @@
 #include "refine/logic/circuit.hpp"
 
 #include "lts/support/diagnostic.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace chorvet::refine::logic {
@@ -80,32 +80,24 @@ Literal Circuit::translate(const Formula& formula) {
 
 Circuit::Parts Circuit::parts_of(Literal path) const {
     Parts parts;
-    std::set<Literal> seen{path};
-    for (std::vector<Literal> open{path}; !open.empty();) {
-        const Literal literal = open.back();
-        open.pop_back();
+    lts::closure_of(std::vector{path}, [&](Literal literal, const auto& visit) {
         const Gate& part = (*this)[literal];
         if (part.is_of_state) {
             parts.leaves.push_back(literal);
-            continue;
+            return;
         }
         if (part.kind == Gate::Kind::until && !is_negated(literal)) parts.untils.push_back(literal);
-        for (const Literal input : part.inputs)
-            if (seen.insert(under(literal, input)).second) open.push_back(under(literal, input));
-    }
+        for (const Literal input : part.inputs) visit(under(literal, input));
+    });
     return parts;
 }
 
 bool Circuit::is_universal() const {
-    std::set<Literal> seen{root_};
-    for (std::vector<Literal> open{root_}; !open.empty();) {
-        const Literal literal = open.back();
-        open.pop_back();
-        if ((*this)[literal].kind == Gate::Kind::some_run && !is_negated(literal)) return false;
-        for (const Literal input : (*this)[literal].inputs)
-            if (seen.insert(under(literal, input)).second) open.push_back(under(literal, input));
-    }
-    return true;
+    const auto parts = lts::closure_of(std::vector{root_}, [&](Literal literal, const auto& visit) {
+        for (const Literal input : (*this)[literal].inputs) visit(under(literal, input));
+    });
+    return std::ranges::none_of(
+        parts, [&](Literal part) { return (*this)[part].kind == Gate::Kind::some_run && !is_negated(part); });
 }
 
 } // namespace chorvet::refine::logic

@@ -5,14 +5,11 @@
 
 namespace chorvet::refine::logic {
 
-Reading Evaluator::opposite(Reading reading) const {
-    return graph().is_whole() || reading == Reading::possible ? Reading::certain : Reading::possible;
-}
-
 const StateBits& Evaluator::states(Literal literal, Reading reading) {
     if (const auto found = known_.find({literal, reading}); found != known_.end()) return found->second;
     if (reading == Reading::possible && circuit_[literal].is_immediate) return states(literal, Reading::certain);
-    StateBits bits = is_negated(literal) ? ~states(negated(literal), opposite(reading)) : compute(literal, reading);
+    StateBits bits =
+        is_negated(literal) ? ~states(negated(literal), graph().opposite(reading)) : compute(literal, reading);
     return known_[{literal, reading}] = std::move(bits);
 }
 
@@ -32,13 +29,7 @@ StateBits Evaluator::compute(Literal literal, Reading reading) {
 const StateBits& Evaluator::atom_states(const calculus::Formula& atom) {
     const std::string text = to_string(atom);
     if (const auto found = labelling_.atoms.find(text); found != labelling_.atoms.end()) return found->second;
-    const StateTest test = exploration_.space().test(atom);
-    StateBits bits(graph().size());
-    for (lts::State state = 0; state < bits.size(); ++state) {
-        if (test(exploration_.search().state(state))) bits.set(state);
-        budget_.poll();
-    }
-    return labelling_.atoms[text] = std::move(bits);
+    return labelling_.atoms[text] = exploration_.states_where(atom);
 }
 
 bool Evaluator::is_fixpoint(Literal path) const {
@@ -67,7 +58,7 @@ StateBits Evaluator::by_automaton(Literal path, std::size_t asked, Reading readi
 }
 
 bool Evaluator::holds_initially(Literal literal, Reading reading) {
-    if (is_negated(literal)) return !holds_initially(negated(literal), opposite(reading));
+    if (is_negated(literal)) return !holds_initially(negated(literal), graph().opposite(reading));
     if (const auto found = known_initially_.find({literal, reading}); found != known_initially_.end())
         return found->second;
     const Gate& gate = circuit_[literal];

@@ -31,7 +31,6 @@ public:
     const StateGraph& graph() const { return labelling_.graph; }
 
 private:
-    Reading opposite(Reading reading) const;
     StateBits compute(Literal literal, Reading reading);
     const StateBits& atom_states(const calculus::Formula& atom);
     bool is_fixpoint(Literal path) const;

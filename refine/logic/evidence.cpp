@@ -101,19 +101,22 @@ Evidence gather_evidence(const Circuit& circuit, Literal literal, const Explorat
     return evidence;
 }
 
+std::optional<std::size_t> loop_start_in(std::span<const TraceStep> trace, const Behaviour& behaviour, Run run,
+                                         std::size_t stem) {
+    run.steps.resize(stem);
+    run.states.resize(stem + 1);
+    const std::size_t start = behaviour.narrate(run).size();
+    return start < trace.size() ? std::optional(start) : std::nullopt;
+}
+
 Counterexample in_words(const Evidence& evidence, const Circuit& circuit, const ObservedSpace& space) {
     const Behaviour& behaviour = space.behaviour();
     const lts::Word* last = evidence.run.states.back();
     Counterexample example{.kind = Fault::broken_rule, .trace = behaviour.narrate(evidence.run)};
     example.has_trace = evidence.shows_a_run ||
                         std::ranges::all_of(evidence.facts, [&](Literal fact) { return circuit[fact].is_immediate; });
-    if (evidence.loop_start) {
-        Run stem = evidence.run;
-        stem.steps.resize(*evidence.loop_start);
-        stem.states.resize(*evidence.loop_start + 1);
-        if (const std::size_t start = behaviour.narrate(stem).size(); start < example.trace.size())
-            example.loop_start = start;
-    }
+    if (evidence.loop_start)
+        example.loop_start = loop_start_in(example.trace, behaviour, evidence.run, *evidence.loop_start);
 
     std::vector<std::string> facts;
     for (const Literal fact : evidence.facts) facts.push_back(fact_words(circuit, fact, space, last));

@@ -3,6 +3,8 @@
 
 #include "refine/logic/evaluator.hpp"
 
+#include <span>
+
 namespace chorvet::refine::logic {
 
 struct Evidence {
@@ -19,6 +21,10 @@ Evidence gather_evidence(const Circuit& circuit, Literal literal, const Explorat
 
 // The parts that make `literal` true, given which state formulas are.
 std::vector<Literal> deciding_parts(const Circuit& circuit, Literal literal, const std::function<bool(Literal)>& holds);
+
+// Where a loop that starts after `stem` steps of the run starts in its trace. Nothing if the trace shows none of it.
+std::optional<std::size_t> loop_start_in(std::span<const TraceStep> trace, const Behaviour& behaviour, Run run,
+                                         std::size_t stem);
 
 Counterexample in_words(const Evidence& evidence, const Circuit& circuit, const ObservedSpace& space);
 

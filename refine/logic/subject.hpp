@@ -5,8 +5,6 @@
 
 #include "refine/logic/behaviour.hpp"
 
-#include <span>
-
 namespace chorvet::refine::logic {
 
 enum class Engine : std::uint8_t { automatic, search, structural, smt };
@@ -49,15 +47,19 @@ public:
 
     virtual const Vocabulary& vocabulary() const = 0;
 
-    // It need keep no more in its states than `asked` can see. It may refer to the subject.
-    virtual std::unique_ptr<Behaviour> behaviour(std::span<const calculus::Formula> asked,
-                                                 lts::Budget& budget) const = 0;
+    // It may refer to the subject.
+    virtual std::unique_ptr<Behaviour> behaviour(lts::Budget& budget) const = 0;
 
     // The results safe, option-to-complete, proper-completion and no-dead-activities.
     virtual Findings soundness(const VerifyOptions& options) const = 0;
 
     // Whether it has a meaning for this engine. All have one for `automatic` and `search`.
     virtual bool supports(Engine /*engine*/) const { return false; }
+};
+
+// Where each result of soundness stands among the four.
+struct Soundness {
+    enum Part : std::uint8_t { safe, can_complete, completes_properly, nothing_dead };
 };
 
 // The four results of soundness, in order and still inconclusive.

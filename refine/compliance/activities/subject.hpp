@@ -19,9 +19,8 @@ public:
 
     Result blank_result() const override { return process_.blank_result(); }
     const logic::Vocabulary& vocabulary() const override { return process_.vocabulary(); }
-    std::unique_ptr<logic::Behaviour> behaviour(std::span<const calculus::Formula> asked,
-                                                lts::Budget& budget) const override {
-        return process_.behaviour(asked, budget);
+    std::unique_ptr<logic::Behaviour> behaviour(lts::Budget& budget) const override {
+        return process_.behaviour(budget);
     }
     Findings soundness(const logic::VerifyOptions& options) const override;
     bool supports(logic::Engine engine) const override { return engine == logic::Engine::smt; }

@@ -2,12 +2,13 @@
 #include "refine/compliance/bounded/bounded.hpp"
 #include "refine/compliance/bounded/faults.hpp"
 #include "refine/compliance/process/faults.hpp"
+#include "refine/compliance/process/unrun.hpp"
+#include "refine/logic/effort.hpp"
 #include "refine/logic/smt/bounded_check.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace chorvet::refine::process {
@@ -17,20 +18,18 @@ class BoundedSoundness {
 public:
     BoundedSoundness(const ProcessModel& model, const logic::VerifyOptions& options)
         : model_(model), options_(options), budget_(options.limits),
-          prepared_(bpmn::plain_work_net(model.net), budget_) {
-        for (bpmn::NodeId node = 0; node < model.drawn.facts.size(); ++node)
-            if (const auto role = model.drawn.facts[node].role;
-                role == bpmn::Role::activity || role == bpmn::Role::event_sub_process)
-                never_run_.insert(identity(node));
-    }
+          prepared_(bpmn::plain_work_net(model.net), budget_), unrun_(model) {}
 
     // A question that may take long comes after those that it would keep from being answered.
     Findings judge() && {
         std::vector<Result> results = logic::soundness_questions(model_.blank);
-        attempt(results[0], [&] { seek(results[0], crowding(work::PlaceKind::token), explain_crowding); });
-        attempt(results[2], [&] { seek(results[2], crowding(work::PlaceKind::tally), explain_second_end); });
-        attempt(results[3], [&] { seek_each_activity(results[3]); });
-        attempt(results[1], [&] { seek(results[1], deadlock(), explain_deadlock); });
+        using enum logic::Soundness::Part;
+        attempt(results[safe],
+                [&](Result& result) { seek(result, crowding(work::PlaceKind::token), explain_crowding); });
+        attempt(results[completes_properly],
+                [&](Result& result) { seek(result, crowding(work::PlaceKind::tally), explain_second_end); });
+        attempt(results[nothing_dead], [&](Result& result) { seek_each_activity(result); });
+        attempt(results[can_complete], [&](Result& result) { seek(result, deadlock(), explain_deadlock); });
         return {std::move(results)};
     }
 
@@ -45,18 +44,11 @@ public:
     }
 
 private:
-    using Identity = std::pair<int, std::string>; // The copies of a called activity share one.
-    Identity identity(bpmn::NodeId node) const { return {model_.element(node).line, model_.element(node).id}; }
-
     template <class Work>
     void attempt(Result& result, const Work& decide) {
-        const auto began = std::chrono::steady_clock::now();
-        try {
-            decide();
-        } catch (const lts::LimitReached& reached) {
-            result.reason = reason_for(reached.limit());
-        }
-        result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+        const logic::Stopwatch watch;
+        if (const auto limit = logic::limit_met_by([&] { decide(result); })) result.reason = limit;
+        result.stats.seconds = watch.seconds();
     }
 
     work::Question crowding(work::PlaceKind kind) const {
@@ -88,13 +80,6 @@ private:
                 explain(model_, source_steps(prepared_.net, up_to_goal(prepared_.net, question, *answer.run)));
     }
 
-    std::vector<Identity> carried_out(const work::Transition& step) const {
-        std::vector<Identity> found;
-        for (const tokens::Deed& deed : model_.net.transitions[step.source].deeds)
-            if (deed.completes || deed.act == tokens::Act::enter) found.push_back(identity(deed.node));
-        return found;
-    }
-
     // Playing on from each run crosses off many activities for one call of the solver.
     void cross_off(const work::Run& run) {
         const work::WorkNet& net = prepared_.net;
@@ -109,18 +94,15 @@ private:
             }
         }
         for (work::TransitionId id = 0; id < has_fired.size(); ++id)
-            if (has_fired[id])
-                for (const Identity& one : carried_out(net.transitions[id])) never_run_.erase(one);
+            if (has_fired[id]) unrun_.cross_off(net.transitions[id].source);
     }
 
     void seek_each_activity(Result& result) {
         cross_off({});
-        while (!never_run_.empty()) {
+        while (!unrun_.empty()) {
             work::Probe probe;
             for (work::TransitionId id = 0; id < prepared_.net.transitions.size(); ++id)
-                if (std::ranges::any_of(carried_out(prepared_.net.transitions[id]),
-                                        [&](const Identity& one) { return never_run_.contains(one); }))
-                    probe.steps.push_back(id);
+                if (unrun_.has_one_of(prepared_.net.transitions[id].source)) probe.steps.push_back(id);
             work::Question question{.needs_rest = false};
             question.goal = probe.steps.empty() ? work::constant(false) : question.add(std::move(probe));
             const logic::Answer answer = ask(question, result);
@@ -128,19 +110,16 @@ private:
             if (!answer.run) break;
             cross_off(*answer.run);
         }
-        std::vector<bpmn::NodeId> dead;
-        for (bpmn::NodeId node = 0; node < model_.drawn.facts.size(); ++node)
-            if (never_run_.erase(identity(node)) != 0) dead.push_back(node);
         result.detail.clear();
-        result.verdict = dead.empty() ? Verdict::holds : Verdict::violated;
-        if (!dead.empty()) result.counterexample = explain_dead(model_, dead);
+        result.verdict = unrun_.empty() ? Verdict::holds : Verdict::violated;
+        if (!unrun_.empty()) result.counterexample = explain_dead(model_, unrun_.nodes());
     }
 
     const ProcessModel& model_;
     const logic::VerifyOptions& options_;
     lts::Budget budget_;
     logic::PreparedNet prepared_;
-    std::set<Identity> never_run_;
+    UnrunActivities unrun_;
 };
 
 } // namespace

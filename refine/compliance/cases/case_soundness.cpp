@@ -90,7 +90,7 @@ Findings CaseSubject::soundness(const logic::VerifyOptions& options) const {
     if (case_.before_extension) {
         const Findings before = case_.before_extension->soundness(options);
         // The added activities are all dead without their fragments, and `safe` looks at every fragment.
-        for (const std::size_t at : {1, 2})
+        for (const auto at : {logic::Soundness::can_complete, logic::Soundness::completes_properly})
             add_verdict_before_extension(findings.results[at], before.results[at].verdict);
     }
     return findings;

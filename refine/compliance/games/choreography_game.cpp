@@ -40,7 +40,6 @@ public:
     }
 
     std::vector<Word> initial() const override { return {0}; }
-    void silent_steps(const Word* /*state*/, lts::Successors& /*out*/) const override {}
 
     // Waiting that changes nothing is no step, so nobody can refuse to move for ever.
     lts::Marks visible_steps(const Word* state, lts::Successors& out) const override {

@@ -19,7 +19,6 @@ public:
     explicit WorkflowBehaviour(const WorkflowSubject& subject) : subject_(subject), workflow_(subject.workflow()) {}
 
     std::vector<lts::Word> initial() const override { return {workflow_.start}; }
-    void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const override {}
 
     lts::Marks visible_steps(const lts::Word* state, lts::Successors& out) const override {
         for (const lts::Step step : subject_.steps_from(*state)) *out.add(state, step) = workflow_.connections[step].to;
@@ -144,8 +143,7 @@ std::vector<TraceStep> WorkflowSubject::trace_of(std::span<const lts::Step> step
     return trace;
 }
 
-std::unique_ptr<logic::Behaviour> WorkflowSubject::behaviour(std::span<const calculus::Formula> /*asked*/,
-                                                             lts::Budget& /*budget*/) const {
+std::unique_ptr<logic::Behaviour> WorkflowSubject::behaviour(lts::Budget& /*budget*/) const {
     return std::make_unique<WorkflowBehaviour>(*this);
 }
 

@@ -1,8 +1,9 @@
 #include "refine/compliance/graphs/rule_product.hpp"
 
+#include "refine/logic/shortest_path.hpp"
+
 #include <algorithm>
 #include <iterator>
-#include <stdexcept>
 
 namespace chorvet::refine::graphs {
 
@@ -39,7 +40,7 @@ void RuleProduct::expand(Node node) {
             next[0] = targets[at];
             next[1] = move.target;
             row.push_back({steps[at], keys_.intern(next)});
-            passages_.push_back({node, matching, move, unknown != 0});
+            passages_.push_back({matching, move, unknown != 0});
         }
     }
     edges_.add_state(row);
@@ -67,22 +68,9 @@ void RuleProduct::judge_components() {
 
 // A shortest one, which ends in the edge.
 RuleProduct::Path RuleProduct::path_to_edge(Node from, const std::function<bool(const lts::Edge&)>& is_wanted) const {
-    Path came_by(edges_.size());
-    std::vector<Node> order{from};
-    for (std::size_t next = 0; next < order.size(); ++next) {
-        for (const lts::Edge& edge : edges_.edges(order[next])) {
-            if (is_wanted(edge)) {
-                Path path{&edge};
-                while (passage(*path.back()).source != from) path.push_back(came_by[passage(*path.back()).source]);
-                std::ranges::reverse(path);
-                return path;
-            }
-            if (edge.target == from || came_by[edge.target] != nullptr) continue;
-            came_by[edge.target] = &edge;
-            order.push_back(edge.target);
-        }
-    }
-    throw std::logic_error("a run that breaks a rule cannot be found again");
+    return logic::shortest_path<const lts::Edge*>(from, [&](Node node, const auto& visit) {
+        for (const lts::Edge& edge : edges_.edges(node)) visit(&edge, edge.target, is_wanted(edge));
+    });
 }
 
 RuleProduct::Path RuleProduct::path_to(Node node) const {

@@ -15,7 +15,6 @@ public:
 
     // What an edge does, beside its step and target.
     struct Passage {
-        Node source = 0;
         RuleNodes matching = 0;
         calculus::Monitor::Move move;
         bool lacks_values = false;

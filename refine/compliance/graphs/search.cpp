@@ -46,10 +46,9 @@ public:
     }
 
 private:
-    // It keeps its steps only under some fairness, which is not used here.
     logic::StateGraph graph_of(const Explored& explored) {
         judgement_.result.stats = {explored.search.states(), explored.search.transitions()};
-        return {explored.space, explored.search, {}, lts::Fairness::weak, budget_};
+        return logic::StateGraph::with_steps(explored.space, explored.search, budget_);
     }
 
     bool try_reduced() {
@@ -77,7 +76,7 @@ private:
         const std::set<logic::Counter> no_counters;
         logic::Exploration exploration(model_.take_behaviour(), rule_.subject.vocabulary(), no_counters, options_,
                                        budget_);
-        while (exploration.advance() != logic::Exploration::Advance::ended) budget_.poll();
+        exploration.finish();
         const Explored explored{exploration.behaviour(), exploration.space(), exploration.search()};
         const logic::StateGraph graph = graph_of(explored);
         const RuleProduct product(rule_.graph, model_, explored.behaviour, graph, budget_);

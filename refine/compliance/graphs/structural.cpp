@@ -1,7 +1,7 @@
 #include "refine/compliance/graphs/structural.hpp"
 
-#include "bpmn/describe.hpp"
 #include "calculus/rule_graphs/monitor.hpp"
+#include "refine/compliance/process/story.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
@@ -90,11 +90,7 @@ private:
             if (!is_named && drawn.kind != bpmn::NodeKind::silent_step && drawn.kind != bpmn::NodeKind::timer &&
                 drawn.kind != bpmn::NodeKind::end && drawn.kind != bpmn::NodeKind::terminate)
                 continue;
-            made.trace.push_back(
-                {.kind = StepKind::activity,
-                 .name = drawn.element.name.empty() ? node_in_words(model_.drawn, node) : drawn.element.name,
-                 .element = drawn.element.id,
-                 .line = drawn.element.line});
+            made.trace.push_back(process::step_of(model_, node));
             if (!is_named) continue;
             const auto& [one, move] = *next++;
             const auto has_condition = [&](std::size_t at) { return rule_.graph.nodes[at].condition.has_value(); };

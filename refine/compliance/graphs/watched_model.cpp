@@ -42,7 +42,7 @@ WatchedModel::WatchedModel(const BoundRule& rule, const logic::VerifyOptions& op
     : rule_(rule) {
     if (const auto* process = dynamic_cast<const process::ProcessSubject*>(&rule.subject)) {
         watch_process(*process, options);
-        behaviour_ = process_->behaviour({}, budget);
+        behaviour_ = process_->behaviour(budget);
     } else if (const auto* choreography = dynamic_cast<const compliance::ChoreographySubject*>(&rule.subject)) {
         Unfolded unfolded = choreography->sound_unfolding(budget, rule.graph.comparisons());
         for (const calculus::Domain& domain : unfolded.choreography.terms.conditions().variables())
@@ -59,7 +59,7 @@ WatchedModel::WatchedModel(const BoundRule& rule, const logic::VerifyOptions& op
                                                    std::get<calculus::Behaviour>(std::move(unfolded.outcome)),
                                                    rule.subject.vocabulary(), budget);
     } else {
-        behaviour_ = rule.subject.behaviour({}, budget);
+        behaviour_ = rule.subject.behaviour(budget);
     }
     for (const calculus::RuleNode& node : rule.graph.nodes)
         truths_.push_back(node.condition ? conditions_.truth_of(*node.condition)

@@ -4,6 +4,7 @@
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/compliance/library/story.hpp"
 #include "refine/compliance/library/syntax.hpp"
+#include "refine/logic/effort.hpp"
 #include "refine/logic/smt/bounded_check.hpp"
 #include "refine/logic/zones/zone_search.hpp"
 
@@ -134,7 +135,7 @@ void require_fit(const calculus::PropertyRule& rule, const logic::Subject& subje
 
 Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, const logic::VerifyOptions& options,
              std::vector<Diagnostic>& warnings) {
-    const auto began = std::chrono::steady_clock::now();
+    const logic::Stopwatch watch;
     lts::Budget budget(options.limits);
     const Stage stage(subject, options, budget);
     WholeModel whole(stage, options);
@@ -152,11 +153,8 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
     }
     note_assumed_capacities(stage, warnings);
     logic::Answer answer;
-    try {
-        answer = answer_to(compiled.question, stage, options, budget);
-    } catch (const lts::LimitReached& reached) {
-        answer = {.open = reason_for(reached.limit()), .stats = {.states = budget.states_reached()}};
-    }
+    if (const auto limit = logic::limit_met_by([&] { answer = answer_to(compiled.question, stage, options, budget); }))
+        answer = {.open = limit, .stats = {.states = budget.states_reached()}};
     Result result = without_a_run(whole, stage, true);
     if (answer.open)
         result.verdict = Verdict::inconclusive;
@@ -172,7 +170,7 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
             .kind = Fault::broken_rule, .explanation = "No run bears the rule out.", .has_trace = false};
     }
     result.stats = answer.stats;
-    result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    result.stats.seconds = watch.seconds();
     return result;
 }
 

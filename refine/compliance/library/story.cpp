@@ -67,13 +67,9 @@ private:
     Duration moment() const { return example_.is_timed ? now_ : Duration{example_.trace.size()}; }
 
     void add_step(bpmn::NodeId node, std::string note) {
-        const bpmn::Element& element = stage_.model().element(node);
-        example_.trace.push_back({.kind = StepKind::activity,
-                                  .name = element.name.empty() ? node_in_words(stage_.drawn(), node) : element.name,
-                                  .time = now_,
-                                  .element = element.id,
-                                  .line = element.line,
-                                  .note = std::move(note)});
+        TraceStep& step = example_.trace.emplace_back(process::step_of(stage_.model(), node));
+        step.time = now_;
+        step.note = std::move(note);
     }
 
     void begin(const work::Transition& step, const std::vector<calculus::Datum>& values) {

@@ -3,12 +3,12 @@
 #include "lts/determinise.hpp"
 #include "lts/graph.hpp"
 #include "refine/choreography/explain/phrases.hpp"
+#include "refine/logic/shortest_path.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
-#include <set>
-#include <stdexcept>
+#include <utility>
 
 namespace chorvet::refine::compliance {
 namespace {
@@ -34,7 +34,6 @@ public:
     }
 
     std::vector<Word> initial() const override { return {0}; }
-    void silent_steps(const Word* /*state*/, lts::Successors& /*out*/) const override {}
 
     // A run that goes on for ever without a message takes a last step, which no name stands for.
     lts::Marks visible_steps(const Word* state, lts::Successors& out) const override {
@@ -107,29 +106,16 @@ std::vector<std::optional<logic::NameId>> names_by_label(const calculus::Alphabe
 
 std::vector<const lts::Edge*> path_showing(const lts::Lts& system, std::span<const Label> labels,
                                            const std::function<Label(const lts::Edge&)>& shown) {
-    struct Visit {
-        State state = 0;
-        std::size_t passed = 0;
-        std::size_t previous = 0;
-        const lts::Edge* edge = nullptr;
-    };
-    std::vector<Visit> visits{{}};
-    std::set<std::pair<State, std::size_t>> seen{{0, 0}};
-    std::size_t at = 0;
-    for (; at < visits.size() && visits[at].passed < labels.size(); ++at) {
-        const Visit here = visits[at];
-        for (const lts::Edge& edge : system.edges(here.state)) {
+    if (labels.empty()) return {};
+    using Progress = std::pair<State, std::size_t>; // With the number of labels that have been shown.
+    return logic::shortest_path<const lts::Edge*>(Progress{}, [&](Progress here, const auto& visit) {
+        for (const lts::Edge& edge : system.edges(here.first)) {
             const Label label = shown(edge);
-            if (label != lts::silent && label != labels[here.passed]) continue;
-            const std::size_t passed = here.passed + (label != lts::silent ? 1 : 0);
-            if (seen.emplace(edge.target, passed).second) visits.push_back({edge.target, passed, at, &edge});
+            if (label != lts::silent && label != labels[here.second]) continue;
+            const std::size_t passed = here.second + (label != lts::silent ? 1 : 0);
+            visit(&edge, Progress{edge.target, passed}, passed == labels.size());
         }
-    }
-    if (at == visits.size()) throw std::logic_error("a run of the choreography cannot be replayed");
-    std::vector<const lts::Edge*> path;
-    for (; at != 0; at = visits[at].previous) path.push_back(visits[at].edge);
-    std::ranges::reverse(path);
-    return path;
+    });
 }
 
 std::unique_ptr<logic::Behaviour> message_behaviour(calculus::Choreography choreography, calculus::Behaviour behaviour,

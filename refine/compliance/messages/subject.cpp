@@ -5,6 +5,7 @@
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/compliance/messages/behaviour.hpp"
+#include "refine/logic/shortest_path.hpp"
 
 #include <fmt/core.h>
 
@@ -25,27 +26,18 @@ std::optional<Counterexample> lost_way_to_done(const calculus::Choreography& cho
             completes[state] = completes[edge.target] = true;
     completes = lts::can_reach(system, std::move(completes));
 
-    std::vector<std::pair<State, const lts::Edge*>> came_by(system.size());
-    std::vector<State> order{0};
-    for (std::size_t next = 0; next < order.size(); ++next) {
-        State state = order[next];
-        for (const lts::Edge& edge : system.edges(state)) {
-            if (edge.target == 0 || came_by[edge.target].second != nullptr) continue;
-            came_by[edge.target] = {state, &edge};
-            order.push_back(edge.target);
-        }
-        if (completes[state]) continue;
-        std::vector<const lts::Edge*> path;
-        for (; state != 0; state = came_by[state].first) path.push_back(came_by[state].second);
-        std::ranges::reverse(path);
-        return Counterexample{.kind = Fault::cannot_complete,
-                              .headline = "it can reach a point from which it never ends",
-                              .explanation = "From here on, every run goes round a loop for ever.",
-                              .advice = "give the loop a flow that leaves it.",
-                              .remark = "no way to the end is left",
-                              .trace = trace_along(choreography, behaviour, path)};
-    }
-    return std::nullopt;
+    if (std::ranges::count(completes, false) == 0) return std::nullopt;
+    std::vector<const lts::Edge*> path;
+    if (completes[0])
+        path = logic::shortest_path<const lts::Edge*>(State{0}, [&](State state, const auto& visit) {
+            for (const lts::Edge& edge : system.edges(state)) visit(&edge, edge.target, !completes[edge.target]);
+        });
+    return Counterexample{.kind = Fault::cannot_complete,
+                          .headline = "it can reach a point from which it never ends",
+                          .explanation = "From here on, every run goes round a loop for ever.",
+                          .advice = "give the loop a flow that leaves it.",
+                          .remark = "no way to the end is left",
+                          .trace = trace_along(choreography, behaviour, path)};
 }
 
 std::optional<Counterexample> dead_tasks(const bpmn::Diagram& diagram, const calculus::Behaviour& behaviour) {
@@ -104,8 +96,7 @@ Unfolded ChoreographySubject::sound_unfolding(lts::Budget& budget, std::vector<c
     return unfolded;
 }
 
-std::unique_ptr<logic::Behaviour> ChoreographySubject::behaviour(std::span<const calculus::Formula> /*asked*/,
-                                                                 lts::Budget& budget) const {
+std::unique_ptr<logic::Behaviour> ChoreographySubject::behaviour(lts::Budget& budget) const {
     Unfolded unfolded = sound_unfolding(budget);
     return message_behaviour(std::move(unfolded.choreography),
                              std::get<calculus::Behaviour>(std::move(unfolded.outcome)), vocabulary_, budget);
@@ -113,11 +104,11 @@ std::unique_ptr<logic::Behaviour> ChoreographySubject::behaviour(std::span<const
 
 // `done` needs every token gone, so a sound choreography that completes does so properly.
 Findings ChoreographySubject::soundness(const logic::VerifyOptions& options) const {
-    enum Property : std::uint8_t { safe, can_complete, completes_properly, nothing_dead };
+    using enum logic::Soundness::Part;
     lts::Budget budget(options.limits);
     const Unfolded unfolded = unfold(diagram_, encoding_, budget);
     std::vector<Result> results = logic::soundness_questions(blank_);
-    const auto decide = [&](Property property, std::optional<Counterexample> example) {
+    const auto decide = [&](logic::Soundness::Part property, std::optional<Counterexample> example) {
         results[property].verdict = example ? Verdict::violated : Verdict::holds;
         results[property].counterexample = std::move(example);
     };

@@ -17,8 +17,7 @@ public:
     const logic::Vocabulary& vocabulary() const override { return vocabulary_; }
 
     // Throws InputError if the diagram is unsound.
-    std::unique_ptr<logic::Behaviour> behaviour(std::span<const calculus::Formula> asked,
-                                                lts::Budget& budget) const override;
+    std::unique_ptr<logic::Behaviour> behaviour(lts::Budget& budget) const override;
     Findings soundness(const logic::VerifyOptions& options) const override;
 
     // The outcome is a behaviour, whose messages also differ by what `watched` says of their values. Throws InputError

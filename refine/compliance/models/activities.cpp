@@ -1,5 +1,6 @@
 // An XMI file: each of its UML activities that no other calls.
 #include "bpmn/import/activities/read.hpp"
+#include "lts/support/walk.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/compliance/activities/subject.hpp"
 #include "refine/compliance/models/model_kind.hpp"
@@ -16,14 +17,11 @@ namespace uml = bpmn::uml;
 
 // With itself.
 std::set<uml::Index> called_by(const std::vector<uml::Activity>& file, uml::Index root) {
-    std::set<uml::Index> called{root};
-    for (std::vector open{root}; !open.empty();) {
-        const uml::Activity& activity = file[open.back()];
-        open.pop_back();
-        for (const uml::ActivityNode& node : activity.nodes)
-            if (node.callee && called.insert(*node.callee).second) open.push_back(*node.callee);
-    }
-    return called;
+    const auto called = lts::closure_of(std::vector{root}, [&](uml::Index caller, const auto& visit) {
+        for (const uml::ActivityNode& node : file[caller].nodes)
+            if (node.callee) visit(*node.callee);
+    });
+    return {called.begin(), called.end()};
 }
 
 // Of activities that call each other, the first stands for all.

@@ -2,12 +2,12 @@
 // Only a livelock needs the edges.
 #include "refine/compliance/nets/net_soundness.hpp"
 
+#include "refine/logic/effort.hpp"
 #include "refine/logic/space/exploration.hpp"
 #include "refine/logic/space/fixpoints.hpp"
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <new>
 
 namespace chorvet::refine::compliance {
@@ -24,18 +24,13 @@ public:
     }
 
     Findings judge() {
-        const auto began = std::chrono::steady_clock::now();
+        const logic::Stopwatch watch;
         budget_.begin("verifying");
-        try {
-            explore();
-        } catch (const lts::LimitReached& reached) {
-            give_up(reached.limit());
-        } catch (const std::bad_alloc&) {
-            give_up(lts::Limit::memory);
-        }
+        const std::optional<Reason> limit = logic::limit_met_by([&] { explore(); });
         for (Result& result : results_) {
+            if (limit && is_open(result)) result.reason = limit;
             if (exploration_) result.stats = exploration_->effort();
-            result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+            result.stats.seconds = watch.seconds();
         }
         if (!goals_.is_complete) {
             if (option().verdict == Verdict::holds) option().detail = "the net has no end, and never gets stuck";
@@ -45,18 +40,18 @@ public:
     }
 
 private:
-    Result& safe() { return results_[0]; }
-    Result& option() { return results_[1]; }
-    Result& proper() { return results_[2]; }
-    Result& alive() { return results_[3]; }
+    Result& safe() { return results_[logic::Soundness::safe]; }
+    Result& option() { return results_[logic::Soundness::can_complete]; }
+    Result& proper() { return results_[logic::Soundness::completes_properly]; }
+    Result& alive() { return results_[logic::Soundness::nothing_dead]; }
     static bool is_open(const Result& result) { return result.verdict == Verdict::inconclusive; }
 
     const NetBehaviour& behaviour() const { return dynamic_cast<const NetBehaviour&>(exploration_->behaviour()); }
     const std::string& place_name(std::size_t place) const { return label_of(subject_.net().places[place]); }
 
     void explore() {
-        exploration_ = std::make_unique<Exploration>(subject_.behaviour({}, budget_), subject_.vocabulary(),
-                                                     no_counters_, options_, budget_);
+        exploration_ = std::make_unique<Exploration>(subject_.behaviour(budget_), subject_.vocabulary(), no_counters_,
+                                                     options_, budget_);
         lts::State scanned = 0;
         for (auto advance = Exploration::Advance::restarted; advance != Exploration::Advance::ended;
              advance = exploration_->advance()) {
@@ -157,11 +152,6 @@ private:
         example.explanation = fmt::format("No run reaches {}.", abridged(names));
         alive().verdict = Verdict::violated;
         alive().counterexample = std::move(example);
-    }
-
-    void give_up(lts::Limit limit) {
-        for (Result& result : results_)
-            if (is_open(result)) result.reason = reason_for(limit);
     }
 
     const NetSubject& subject_;

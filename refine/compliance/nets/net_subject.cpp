@@ -28,8 +28,7 @@ void NetSubject::add_name(logic::Name name, Parts parts) {
     parts_.push_back(std::move(parts));
 }
 
-std::unique_ptr<logic::Behaviour> NetSubject::behaviour(std::span<const calculus::Formula> /*asked*/,
-                                                        lts::Budget& /*budget*/) const {
+std::unique_ptr<logic::Behaviour> NetSubject::behaviour(lts::Budget& /*budget*/) const {
     return std::make_unique<NetBehaviour>(*this, lts::PackedNet(net_));
 }
 

@@ -22,8 +22,7 @@ public:
 
     Result blank_result() const override { return {.subject = net_.id, .subject_name = net_.name}; }
     const logic::Vocabulary& vocabulary() const override { return vocabulary_; }
-    std::unique_ptr<logic::Behaviour> behaviour(std::span<const calculus::Formula> asked,
-                                                lts::Budget& budget) const override;
+    std::unique_ptr<logic::Behaviour> behaviour(lts::Budget& budget) const override;
     Findings soundness(const logic::VerifyOptions& options) const override;
     std::vector<bpmn::draw::Picture> pictures() const override;
 
@@ -57,7 +56,6 @@ public:
     const std::optional<lts::Pump>& pump() const { return pump_; }
 
     std::vector<lts::Word> initial() const override { return packed_.initial(); }
-    void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const override {}
     lts::Marks visible_steps(const lts::Word* state, lts::Successors& out) const override {
         return packed_.successors(state, out) ? 0 : logic::cut_short;
     }

@@ -6,12 +6,11 @@
 #include "lts/search/search.hpp"
 #include "refine/compliance/process/faults.hpp"
 #include "refine/compliance/process/space.hpp"
+#include "refine/compliance/process/unrun.hpp"
+#include "refine/logic/effort.hpp"
 #include "refine/logic/subject.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <new>
-#include <set>
 
 namespace chorvet::refine::process {
 namespace {
@@ -26,40 +25,28 @@ constexpr std::size_t most_states_once_a_place_is_full = 20'000;
 class SoundnessCheck {
 public:
     SoundnessCheck(const ProcessModel& model, const SoundnessOptions& options)
-        : model_(model), options_(options), budget_(options.limits), results_(logic::soundness_questions(model.blank)) {
-        for (bpmn::NodeId node = 0; node < model.drawn.facts.size(); ++node)
-            if (const auto role = model.drawn.facts[node].role;
-                role == bpmn::Role::activity || role == bpmn::Role::event_sub_process)
-                never_run_.insert(identity(node));
-    }
+        : model_(model), options_(options), budget_(options.limits), results_(logic::soundness_questions(model.blank)),
+          unrun_(model) {}
 
     Findings run() && {
-        const auto began = std::chrono::steady_clock::now();
+        const logic::Stopwatch watch;
         budget_.begin("searching the process");
-        try {
+        const std::optional<Reason> limit = logic::limit_met_by([&] {
             if (options_.reduce) attempt(true, 4);
             if (!is_all_decided() && is_open(safe)) attempt(false, 1);
             if (!is_all_decided() && results_[safe].verdict == Verdict::violated) attempt(false, 4);
-        } catch (const lts::LimitReached& reached) {
-            reason_ = reason_for(reached.limit());
-        } catch (const std::bad_alloc&) {
-            reason_ = Reason::memory_limit;
-        }
-        stats_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+        });
+        stats_.seconds = watch.seconds();
         for (Result& result : results_) {
             result.stats = stats_;
-            if (result.verdict == Verdict::inconclusive) result.reason = reason_;
+            if (result.verdict == Verdict::inconclusive) result.reason = limit.value_or(reason_);
         }
         return {std::move(results_), std::move(warnings_)};
     }
 
 private:
-    enum Property : std::uint8_t { safe, can_complete, completes_properly, nothing_dead };
-
-    // The copies of a called process's activity are one activity.
-    std::pair<int, std::string> identity(bpmn::NodeId node) const {
-        return {model_.element(node).line, model_.element(node).id};
-    }
+    using Property = logic::Soundness::Part;
+    using enum logic::Soundness::Part;
 
     bool is_open(Property property) const { return results_[property].verdict == Verdict::inconclusive; }
     bool is_all_decided() const {
@@ -117,12 +104,9 @@ private:
         if (const State state = search.first_with(SoundnessSpace::unread); state != no_state && warnings_.empty())
             warnings_ = warn_of_unread(model_, search.path_to(state));
 
-        for (tokens::TransitionId id = 0; id < model_.net.transitions.size(); ++id) {
-            if (!space.was_enabled(id)) continue;
-            for (const tokens::Deed& deed : model_.net.transitions[id].deeds)
-                if (deed.completes || deed.act == tokens::Act::enter) never_run_.erase(identity(deed.node));
-        }
-        if (never_run_.empty()) results_[nothing_dead].verdict = Verdict::holds;
+        for (tokens::TransitionId id = 0; id < model_.net.transitions.size(); ++id)
+            if (space.was_enabled(id)) unrun_.cross_off(id);
+        if (unrun_.empty()) results_[nothing_dead].verdict = Verdict::holds;
     }
 
     // Whether every state can reach one without steps, or one where the search was cut short.
@@ -142,19 +126,15 @@ private:
             results_[property].verdict = Verdict::holds;
             results_[property].assumptions.bound = bound;
         }
-        if (!is_open(nothing_dead) || bound) return;
-        std::vector<bpmn::NodeId> dead;
-        for (bpmn::NodeId node = 0; node < model_.drawn.facts.size(); ++node)
-            if (never_run_.erase(identity(node)) != 0) dead.push_back(node);
-        violate(nothing_dead, explain_dead(model_, dead));
+        if (is_open(nothing_dead) && !bound) violate(nothing_dead, explain_dead(model_, unrun_.nodes()));
     }
 
     const ProcessModel& model_;
     const SoundnessOptions& options_;
     lts::Budget budget_;
     std::vector<Result> results_;
+    UnrunActivities unrun_;
     std::vector<Diagnostic> warnings_;
-    std::set<std::pair<int, std::string>> never_run_;
     Reason reason_ = Reason::unsound;
     Stats stats_;
 };

@@ -16,11 +16,7 @@ std::string party_name(const ProcessModel& model, const bpmn::MessageEnd& end) {
 void add_steps(const ProcessModel& model, tokens::TransitionId id, std::vector<TraceStep>& trace) {
     const tokens::Deed& deed = model.net.transitions[id].deeds.front();
     if (deed.act == tokens::Act::route && model.values.set_by(id).empty()) return;
-    const bpmn::Element& element = model.element(deed.node);
-    TraceStep step{.kind = StepKind::activity,
-                   .name = element.name.empty() ? node_in_words(model.drawn, deed.node) : element.name,
-                   .element = element.id,
-                   .line = element.line};
+    TraceStep step = step_of(model, deed.node);
     if (deed.act == tokens::Act::send || deed.act == tokens::Act::receive) {
         const bpmn::MessageFlow& flow = model.drawn.message_flows[deed.channel];
         step.kind = deed.act == tokens::Act::send ? StepKind::message : StepKind::receive;
@@ -33,6 +29,14 @@ void add_steps(const ProcessModel& model, tokens::TransitionId id, std::vector<T
 }
 
 } // namespace
+
+TraceStep step_of(const ProcessModel& model, bpmn::NodeId node) {
+    const bpmn::Element& element = model.element(node);
+    return {.kind = StepKind::activity,
+            .name = element.name.empty() ? node_in_words(model.drawn, node) : element.name,
+            .element = element.id,
+            .line = element.line};
+}
 
 Story tell(const ProcessModel& model, std::span<const lts::Step> steps) {
     Story story{.end = initial_marking(model.net)};

@@ -2,6 +2,7 @@
 
 #include "bpmn/describe.hpp"
 #include "lts/support/diagnostic.hpp"
+#include "lts/support/walk.hpp"
 
 #include <fmt/core.h>
 
@@ -163,13 +164,12 @@ bool Structure::implies_one_of(Condition one, std::span<const Condition> others)
 }
 
 bool Structure::precedes(NodeId earlier, NodeId later) {
-    const auto [entry, is_new] = reached_.try_emplace(earlier, links_.size());
-    for (std::vector<Point> open(is_new ? 1 : 0, finish_of(earlier)); !open.empty();) {
-        const Point point = open.back();
-        open.pop_back();
-        for (const Point target : links_[point])
-            if (!entry->second.test_set(target)) open.push_back(target);
-    }
+    const auto [entry, is_new] = reached_.try_emplace(earlier);
+    if (is_new)
+        entry->second =
+            lts::reached_from(links_.size(), links_[finish_of(earlier)], [&](Point point, const auto& visit) {
+                for (const Point target : links_[point]) visit(target);
+            });
     return entry->second[finish_of(later)];
 }
 

@@ -8,8 +8,6 @@
 #include "bpmn/topology.hpp"
 #include "calculus/guards/conditions.hpp"
 
-#include <boost/dynamic_bitset.hpp>
-
 #include <map>
 
 namespace chorvet::refine::process {
@@ -58,7 +56,7 @@ private:
     calculus::Conditions choices_;
     std::vector<Condition> runs_;  // By node.
     std::vector<Condition> flows_; // By flow.
-    std::map<NodeId, boost::dynamic_bitset<>> reached_;
+    std::map<NodeId, std::vector<bool>> reached_;
 };
 
 } // namespace chorvet::refine::process

@@ -28,7 +28,6 @@ public:
           why_endless_(std::move(why_endless)) {}
 
     std::vector<Word> initial() const override { return game_.initial(); }
-    void silent_steps(const Word* /*state*/, lts::Successors& /*out*/) const override {}
 
     lts::Marks visible_steps(const Word* state, lts::Successors& out) const override {
         lts::Marks marks = 0;
@@ -139,8 +138,7 @@ ProcessSubject::ProcessSubject(ProcessModel model) : model_(std::move(model)) {
     }
 }
 
-std::unique_ptr<logic::Behaviour> ProcessSubject::behaviour(std::span<const calculus::Formula> /*asked*/,
-                                                            lts::Budget& /*budget*/) const {
+std::unique_ptr<logic::Behaviour> ProcessSubject::behaviour(lts::Budget& /*budget*/) const {
     return std::make_unique<ProcessBehaviour>(*this, 1);
 }
 

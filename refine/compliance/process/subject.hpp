@@ -25,8 +25,7 @@ public:
     }
     Result blank_result() const override { return model_.blank; }
     const logic::Vocabulary& vocabulary() const override { return vocabulary_; }
-    std::unique_ptr<logic::Behaviour> behaviour(std::span<const calculus::Formula> asked,
-                                                lts::Budget& budget) const override;
+    std::unique_ptr<logic::Behaviour> behaviour(lts::Budget& budget) const override;
     Findings soundness(const logic::VerifyOptions& options) const override;
 
 private:

@@ -3,11 +3,11 @@
 #include "lts/support/spelling.hpp"
 #include "refine/compliance/graphs/search.hpp"
 #include "refine/compliance/graphs/structural.hpp"
+#include "refine/logic/effort.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <iterator>
 
 namespace chorvet::refine::compliance {
@@ -96,7 +96,7 @@ std::vector<calculus::Formula> GraphRule::prepare(const logic::Subject& subject,
 Result GraphRule::conclude(const logic::Subject& subject, const logic::VerifyOptions& options,
                            std::span<Result> /*answers*/, std::vector<Diagnostic>& warnings) const {
     using enum logic::Engine;
-    const auto began = std::chrono::steady_clock::now();
+    const logic::Stopwatch watch;
     lts::Budget budget(options.limits);
     budget.begin("verifying");
     const BoundRule rule(graph_, subject);
@@ -129,7 +129,7 @@ Result GraphRule::conclude(const logic::Subject& subject, const logic::VerifyOpt
     if (options.fairness && !result.assumptions.fairness.empty())
         warnings.push_back(
             {Severity::warning, "ignored-fairness", "loops are taken to end, as --fairness is only for formulas"});
-    result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    result.stats.seconds = watch.seconds();
     return std::move(result);
 }
 

@@ -2,13 +2,13 @@
 
 #include "refine/compliance/rules/outlook.hpp"
 #include "refine/logic/check.hpp"
+#include "refine/logic/effort.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <new>
 
 namespace chorvet::refine::compliance {
 namespace {
@@ -17,13 +17,8 @@ Result concluded(const Rule& rule, const logic::Subject& subject, const logic::V
                  std::span<Result> answers, std::vector<Diagnostic>& diagnostics) {
     Result result = subject.blank_result();
     std::vector<Diagnostic> warnings;
-    try {
-        result = rule.conclude(subject, options, answers, warnings);
-    } catch (const lts::LimitReached& reached) {
-        result.reason = reason_for(reached.limit());
-    } catch (const std::bad_alloc&) {
-        result.reason = Reason::memory_limit;
-    }
+    if (const auto limit = logic::limit_met_by([&] { result = rule.conclude(subject, options, answers, warnings); }))
+        result.reason = limit;
     for (const Diagnostic& warning : warnings) diagnostics.push_back(at_rule(warning, rule.text()));
     result.property = "rule";
     result.name = rule.text().name;

@@ -1,8 +1,7 @@
 #include "refine/logic/games/atl.hpp"
 
+#include "refine/logic/effort.hpp"
 #include "refine/logic/games/commentary.hpp"
-
-#include <chrono>
 
 namespace chorvet::refine::logic {
 
@@ -22,15 +21,15 @@ calculus::Formula playable(calculus::Formula formula, const Subject& subject, co
 }
 
 Result check_game(const Subject& subject, const calculus::Formula& formula, const VerifyOptions& options) {
-    const auto began = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     lts::Budget budget(options.limits);
     const std::set<Counter> counters = counters_of(formula, subject.vocabulary());
     const auto& game = dynamic_cast<const Contested&>(subject);
     std::unique_ptr<Behaviour> field = game.playing_field(budget);
-    if (!field) field = subject.behaviour({&formula, 1}, budget);
+    if (!field) field = subject.behaviour(budget);
     budget.begin("playing");
     Exploration exploration(std::move(field), subject.vocabulary(), counters, options, budget);
-    while (exploration.advance() != Exploration::Advance::ended) budget.poll();
+    exploration.finish();
 
     Result result = subject.blank_result();
     const bool is_fair = !options.fairness && !exploration.behaviour().fairness().empty();
@@ -45,7 +44,7 @@ Result check_game(const Subject& subject, const calculus::Formula& formula, cons
         exploration.leave_open(result);
     }
     result.stats = exploration.effort();
-    result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    result.stats.seconds = watch.seconds();
     return result;
 }
 

@@ -4,20 +4,15 @@
 
 namespace chorvet::refine::logic {
 
-// The graph keeps the step of each edge only if it is told of some fairness.
 Board::Board(const Contested& game, const Exploration& exploration, bool is_fair, lts::Budget& budget)
     : game_(game), agents_(game.agents()), exploration_(exploration), is_fair_(is_fair), budget_(budget),
-      graph_(exploration.space(), exploration.search(), {}, lts::Fairness::weak, budget) {}
+      graph_(StateGraph::with_steps(exploration.space(), exploration.search(), budget)) {}
 
 Table& Board::table(const Coalition& coalition) {
     if (const auto found = tables_.find(coalition); found != tables_.end()) return found->second;
     return tables_
         .try_emplace(coalition, graph_, game_.says(exploration_.behaviour(), coalition), game_.moves_at_once(), budget_)
         .first->second;
-}
-
-Reading Board::opposite(Reading reading) const {
-    return graph_.is_whole() || reading == Reading::possible ? Reading::certain : Reading::possible;
 }
 
 // NOLINTBEGIN(misc-no-recursion): the parser bounds the nesting.
@@ -28,13 +23,13 @@ const StateBits& Board::states(const calculus::Formula& formula, Reading reading
 }
 
 StateBits Board::signed_states(const calculus::Formula& formula, bool is_negated, Reading reading) {
-    return is_negated ? ~states(formula, opposite(reading)) : states(formula, reading);
+    return is_negated ? ~states(formula, graph_.opposite(reading)) : states(formula, reading);
 }
 
 StateBits Board::compute(const calculus::Formula& formula, Reading reading) {
     using enum calculus::Formula::Kind;
     if (const auto objective = objective_of(formula, agents_))
-        return objective->negates_outcome ? ~forced(formula, *objective, opposite(reading))
+        return objective->negates_outcome ? ~forced(formula, *objective, graph_.opposite(reading))
                                           : forced(formula, *objective, reading);
 
     const auto& operands = formula.operands;
@@ -53,14 +48,7 @@ StateBits Board::compute(const calculus::Formula& formula, Reading reading) {
         for (const calculus::Formula& operand : operands) found &= states(operand, reading);
         return found;
     case deadlock:
-    case proposition: {
-        const StateTest test = exploration_.space().test(formula);
-        for (lts::State state = 0; state < graph_.size(); ++state) {
-            budget_.poll();
-            found[state] = test(exploration_.search().state(state));
-        }
-        return found;
-    }
+    case proposition: return exploration_.states_where(formula);
     default: // A disjunction, or a quantifier with nothing temporal to range over.
         for (const calculus::Formula& operand : operands) found |= states(operand, reading);
         return found;

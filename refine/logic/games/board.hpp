@@ -33,7 +33,6 @@ public:
 private:
     using Question = std::pair<const calculus::Formula*, Reading>;
 
-    Reading opposite(Reading reading) const;
     StateBits signed_states(const calculus::Formula& formula, bool is_negated, Reading reading);
     StateBits compute(const calculus::Formula& formula, Reading reading);
     Race run_race(const Objective& objective, Reading reading);

@@ -1,5 +1,6 @@
 #include "refine/logic/games/commentary.hpp"
 
+#include "refine/logic/evidence.hpp"
 #include "refine/logic/games/play.hpp"
 #include "refine/logic/games/strategy.hpp"
 
@@ -49,10 +50,7 @@ public:
         const Behaviour& behaviour = board_.exploration().behaviour();
         if (example_.has_trace) example_.trace = behaviour.narrate(run_);
         if (loop_start_ && *loop_start_ < run_.steps.size()) {
-            run_.steps.resize(*loop_start_);
-            run_.states.resize(*loop_start_ + 1);
-            if (const std::size_t start = behaviour.narrate(run_).size(); start < example_.trace.size())
-                example_.loop_start = start;
+            example_.loop_start = loop_start_in(example_.trace, behaviour, run_, *loop_start_);
             sentences_.emplace_back(example_.loop_start ? "The marked steps repeat for ever."
                                                         : "Then silent steps repeat for ever.");
         }

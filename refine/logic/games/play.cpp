@@ -1,7 +1,8 @@
 #include "refine/logic/games/play.hpp"
 
+#include "refine/logic/shortest_path.hpp"
+
 #include <set>
-#include <stdexcept>
 
 namespace chorvet::refine::logic {
 namespace {
@@ -66,28 +67,16 @@ private:
     // Goes the shortest way, out of the goal's reach, to a step of the bundle or to a state in which it is not
     // possible.
     void serve(std::uint32_t bundle) {
-        struct Visit {
-            lts::Arena::Move move;
-            std::size_t previous = 0;
-            bool has_served = false;
-        };
-        std::vector<Visit> visits{{.move = {state_}}};
-        std::set<State> seen{state_};
-        std::size_t at = 0;
-        for (; at < visits.size(); ++at) {
+        const auto is_excused = [&](State state) { return is_over(state) || !owed_in(state).contains(bundle); };
+        if (is_excused(state_)) return;
+        const auto way = shortest_path<lts::Arena::Move>(state_, [&](State state, const auto& visit) {
             budget_.poll();
-            const State state = visits[at].move.target;
-            if (visits[at].has_served || is_over(state) || !owed_in(state).contains(bundle)) break;
-            for (const auto& [move, is_chosen] : table_.allowed_moves(state, race_)) {
-                const bool serves = table_.say(state, move.position).bundle == bundle;
-                if (race_.distances[move.target] >= hopeless && (serves || seen.insert(move.target).second))
-                    visits.push_back({move, at, serves});
-            }
-        }
-        if (at == visits.size()) throw std::logic_error("the winner of a game has no fair run");
-        std::vector<lts::Arena::Move> way;
-        for (; at != 0; at = visits[at].previous) way.push_back(visits[at].move);
-        for (; !way.empty(); way.pop_back()) take(way.back());
+            for (const auto& [move, is_chosen] : table_.allowed_moves(state, race_))
+                if (race_.distances[move.target] >= hopeless)
+                    visit(move, move.target,
+                          table_.say(state, move.position).bundle == bundle || is_excused(move.target));
+        });
+        for (const lts::Arena::Move move : way) take(move);
     }
 
     const Table& table_;

@@ -3,6 +3,7 @@
 #include "refine/logic/paths/lasso.hpp"
 
 #include "refine/logic/paths/product.hpp"
+#include "refine/logic/shortest_path.hpp"
 
 #include <stdexcept>
 
@@ -15,22 +16,14 @@ using Hops = std::vector<Hop>;
 // empty.
 Hops hops_until(const Product& product, Product::Node from, const std::vector<Product::Node>& component,
                 const std::function<bool(const Hop&)>& wanted) {
-    boost::unordered_flat_map<Product::Node, Hop> arrival{{from, Hop{}}};
-    std::vector<Product::Node> queue{from};
-    for (std::size_t at = 0; at < queue.size(); ++at) {
-        for (const lts::Edge& edge : product.edges().edges(queue[at])) {
+    return shortest_path<Hop>(from, [&](Product::Node node, const auto& visit) {
+        for (const lts::Edge& edge : product.edges().edges(node)) {
             if (edge.target >= product.edges().size()) continue;
             if (!component.empty() && !std::ranges::binary_search(component, edge.target)) continue;
-            const Hop hop{queue[at], &edge};
-            if (wanted(hop)) {
-                Hops hops{hop};
-                while (hops.back().source != from) hops.push_back(arrival.at(hops.back().source));
-                return {hops.rbegin(), hops.rend()};
-            }
-            if (arrival.emplace(edge.target, hop).second) queue.push_back(edge.target);
+            const Hop hop{node, &edge};
+            visit(hop, edge.target, wanted(hop));
         }
-    }
-    throw std::logic_error("a witness has no way on");
+    });
 }
 
 bool pays_first_of(const Debts& debts, const Product& product, const Hop& hop) {

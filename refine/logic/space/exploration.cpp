@@ -38,6 +38,20 @@ Exploration::Advance Exploration::advance() {
     }
 }
 
+void Exploration::finish() {
+    while (advance() != Advance::ended) budget_.poll();
+}
+
+StateBits Exploration::states_where(const calculus::Formula& atom) const {
+    const StateTest test = space_->test(atom);
+    StateBits bits(search_->states());
+    for (lts::State state = 0; state < bits.size(); ++state) {
+        if (test(search_->state(state))) bits.set(state);
+        budget_.poll();
+    }
+    return bits;
+}
+
 StateGraph Exploration::graph() const {
     return {*space_, *search_, behaviour_->fairness(), options_.fairness, budget_};
 }
@@ -53,7 +67,6 @@ Run Exploration::run_to(lts::State state) const {
 
 void Exploration::extend(Run& run, std::size_t position) const {
     lts::Successors out(space_->words());
-    space_->silent_steps(run.states.back(), out);
     space_->visible_steps(run.states.back(), out);
     if (out.size() == 0) return;
     run.steps.push_back(out.step(position));

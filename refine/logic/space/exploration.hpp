@@ -25,11 +25,15 @@ public:
 
     // Reaching the limit on states ends it; the other limits are thrown.
     Advance advance();
+    void finish(); // Advances to the end.
 
     const Behaviour& behaviour() const { return *behaviour_; }
     const ObservedSpace& space() const { return *space_; }
     const lts::Search& search() const { return *search_; }
     StateGraph graph() const;
+
+    // Among those found so far. `atom` is as for ObservedSpace::test().
+    StateBits states_where(const calculus::Formula& atom) const;
 
     // A shortest one.
     Run run_to(lts::State state) const;

@@ -95,24 +95,16 @@ bool ObservedSpace::has_lost_count(const Word* state) const {
     });
 }
 
-void ObservedSpace::silent_steps(const Word* state, lts::Successors& out) const {
-    if (tallies_.empty())
-        behaviour_.silent_steps(state, out);
-    else
-        counted_steps(state, false, out);
-}
-
 lts::Marks ObservedSpace::visible_steps(const Word* state, lts::Successors& out) const {
-    return tallies_.empty() ? behaviour_.visible_steps(state, out) & cut_short : counted_steps(state, true, out);
+    return tallies_.empty() ? behaviour_.visible_steps(state, out) & cut_short : counted_steps(state, out);
 }
 
-lts::Marks ObservedSpace::counted_steps(const Word* state, bool visible, lts::Successors& out) const {
+lts::Marks ObservedSpace::counted_steps(const Word* state, lts::Successors& out) const {
     if (has_lost_count(state)) return count_lost;
     thread_local std::map<std::size_t, lts::Successors> buffers;
     lts::Successors& own = buffers.try_emplace(own_words_, own_words_).first->second;
     own.clear();
-    const lts::Marks marks = visible ? behaviour_.visible_steps(state, own) & cut_short : 0;
-    if (!visible) behaviour_.silent_steps(state, own);
+    const lts::Marks marks = behaviour_.visible_steps(state, own) & cut_short;
 
     for (std::size_t at = 0; at < own.size(); ++at) {
         Word* counts = std::ranges::copy(own.state(at), out.add(state, own.step(at))).out;
@@ -143,7 +135,6 @@ Measure ObservedSpace::measure(const Summand& summand) const {
 StateTest ObservedSpace::deadlock_test() const {
     return [this, out = lts::Successors(own_words_)](const Word* state) mutable {
         out.clear();
-        behaviour_.silent_steps(state, out);
         const lts::Marks marks = behaviour_.visible_steps(state, out);
         return out.size() == 0 && (marks & cut_short) == 0 && !behaviour_.is_finished(state);
     };

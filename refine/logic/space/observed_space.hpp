@@ -32,7 +32,7 @@ public:
     ObservedSpace(const Behaviour& behaviour, const Vocabulary& vocabulary, const std::set<Counter>& counters);
 
     std::vector<lts::Word> initial() const override;
-    void silent_steps(const lts::Word* state, lts::Successors& out) const override;
+    void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const override {}
     lts::Marks visible_steps(const lts::Word* state, lts::Successors& out) const override;
 
     const Behaviour& behaviour() const { return behaviour_; }
@@ -54,7 +54,7 @@ private:
     };
 
     bool has_lost_count(const lts::Word* state) const;
-    lts::Marks counted_steps(const lts::Word* state, bool visible, lts::Successors& out) const;
+    lts::Marks counted_steps(const lts::Word* state, lts::Successors& out) const;
     StateTest deadlock_test() const;
 
     const Behaviour& behaviour_;

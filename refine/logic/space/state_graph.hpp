@@ -21,6 +21,11 @@ public:
     StateGraph(const lts::StateSpace& space, const lts::Search& search, std::vector<lts::Fairness> fairness,
                std::optional<lts::Fairness> for_all, lts::Budget& budget);
 
+    // For a caller that needs steps(), and no fairness.
+    static StateGraph with_steps(const lts::StateSpace& space, const lts::Search& search, lts::Budget& budget) {
+        return {space, search, {}, lts::Fairness::weak, budget};
+    }
+
     std::size_t size() const { return open_.size(); }
 
     // Silent steps first, and in the order in which the space gives them.
@@ -32,10 +37,15 @@ public:
     const StateBits& open() const { return open_; }
     bool is_whole() const { return is_whole_; }
 
+    // The reading of a set whose complement is wanted in `reading`. On a whole graph the two are the same.
+    Reading opposite(Reading reading) const {
+        return is_whole_ || reading == Reading::possible ? Reading::certain : Reading::possible;
+    }
+
     bool has_fairness() const { return has_fairness_; }
     lts::Fairness fairness(lts::Step step) const;
 
-    // Beside successors(), and only with fairness.
+    // Beside successors(), and only with fairness or from with_steps().
     std::span<const lts::Step> steps(lts::State state) const {
         return std::span(steps_).subspan(forward_.first[state], successors(state).size());
     }

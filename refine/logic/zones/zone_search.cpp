@@ -2,6 +2,7 @@
 
 #include "calculus/work/dependence.hpp"
 #include "lts/support/sequence_pool.hpp"
+#include "lts/support/walk.hpp"
 #include "lts/zone.hpp"
 #include "refine/logic/zones/monitor.hpp"
 #include "refine/logic/zones/timing.hpp"
@@ -229,17 +230,15 @@ private:
     }
 
     void judge_endless_runs() {
-        std::vector<std::uint32_t> open;
+        std::vector<std::uint32_t> settled;
         for (std::uint32_t number = 0; number < situations_.size(); ++number)
-            if (situations_[number].is_settled) open.push_back(number);
-        while (!open.empty()) {
-            const std::uint32_t number = open.back();
-            open.pop_back();
-            for (const std::uint32_t source : situations_[number].sources)
-                if (!std::exchange(situations_[source].is_settled, true)) open.push_back(source);
-        }
+            if (situations_[number].is_settled) settled.push_back(number);
+        const std::vector<bool> can_settle =
+            lts::reached_from(situations_.size(), settled, [&](std::uint32_t number, const auto& visit) {
+                for (const std::uint32_t source : situations_[number].sources) visit(source);
+            });
         for (std::uint32_t number = 0; number < situations_.size(); ++number) {
-            if (situations_[number].is_settled) continue;
+            if (can_settle[number]) continue;
             const Unpacked state = unpack(number);
             const Truth goal = monitor_.goal(state.watch, state.marking, Monitor::Outlook::endless);
             if (goal == Truth::no) continue;

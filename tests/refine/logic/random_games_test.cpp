@@ -303,8 +303,8 @@ TEST_CASE("games of turns agree with an enumeration of strategies, with and with
         lts::Budget budget;
         const std::set<Counter> counters;
         const VerifyOptions options;
-        Exploration exploration(subject.behaviour({}, budget), subject.vocabulary(), counters, options, budget);
-        while (exploration.advance() != Exploration::Advance::ended) budget.poll();
+        Exploration exploration(subject.behaviour(budget), subject.vocabulary(), counters, options, budget);
+        exploration.finish();
         for (const bool is_fair : {false, true}) {
             CAPTURE(seed, is_fair);
             Board board(turns, exploration, is_fair, budget);
