@@ -37,6 +37,7 @@ find_package(Threads REQUIRED)
 # Archives where there are any, since each shared library delays the start of the program.
 find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
 find_library(EXPAT_LIBRARY NAMES libexpat.a expat REQUIRED)
+find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 find_library(Z_LIBRARY NAMES libz.a z REQUIRED)
 
 # Partial designated initialisers are how our options and results are written.
@@ -64,6 +65,7 @@ chorvet_library(refine_choreography refine/choreography refine_core bpmn)
 chorvet_library(refine_logic refine/logic refine_core)
 chorvet_library(refine_compliance refine/compliance refine_logic refine_choreography bpmn_import)
 chorvet_library(tools tools/chorvet refine_compliance refine_choreography Boost::program_options)
+target_link_libraries(lts PUBLIC ${UTF8PROC_LIBRARY})
 target_link_libraries(tools PUBLIC ${CSV_LIBRARY} ${EXPAT_LIBRARY} ${Z_LIBRARY})
 chorvet_embed_texts(tools)
 

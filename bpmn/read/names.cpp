@@ -1,5 +1,7 @@
 #include "bpmn/read/names.hpp"
 
+#include "lts/support/spelling.hpp"
+
 #include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
@@ -18,20 +20,7 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-std::string tidied(std::string_view name) {
-    constexpr std::string_view no_break_space = "\u00a0";
-    std::string result;
-    while (!name.empty()) {
-        const bool no_break = name.starts_with(no_break_space);
-        if (!no_break && !is_blank(name.front()))
-            result += name.front();
-        else if (!result.empty() && result.back() != ' ')
-            result += ' ';
-        name.remove_prefix(no_break ? no_break_space.size() : 1);
-    }
-    if (result.ends_with(' ')) result.pop_back();
-    return result;
-}
+std::string tidied(std::string_view name) { return lts::single_spaced(name); }
 
 std::string lower_case(std::string_view name) {
     std::string result(name);

@@ -11,7 +11,7 @@ namespace chorvet::lts {
 // width.
 std::size_t space_at_start(std::string_view text);
 
-// Trimmed, with each run of white space as one space.
+// Trimmed, with each run of white space as one space, and in Unicode's composed form.
 std::string single_spaced(std::string_view text);
 
 // Levenshtein's distance, in bytes.

@@ -38,6 +38,13 @@ TEST_CASE("an input of any size is read whole") {
     CHECK((read_input(folder.write("in", content)) == content));
 }
 
+TEST_CASE("a file past the limit is refused by its size, before any memory is taken") {
+    const test::ScratchFolder folder;
+    const std::string file = folder.write("sparse", "");
+    fs::resize_file(file, (std::uintmax_t{1} << 30) + 1);
+    CHECK_THROWS_WITH(read_input(file, {.memory = 1}), "a file may have at most 1 GiB");
+}
+
 TEST_CASE("a named pipe that nobody writes does not outlast the timeout") {
     const test::ScratchFolder folder;
     REQUIRE(mkfifo(folder.path("pipe").c_str(), S_IRWXU) == 0);

@@ -4,6 +4,8 @@
 #include "bpmn/read/selection.hpp"
 #include "tools/chorvet/io/input.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -35,6 +37,18 @@ Choreographies choreographies_in(std::string_view bytes, const ChoreographyOptio
     if (options.check.untimed) bpmn::drop_remarks_on_time(all);
     if (!options.check.no_data) std::ranges::for_each(all, remark_on_data);
     return all;
+}
+
+bpmn::ReadChoreography only_choreography(Choreographies all) {
+    if (all.size() == 1) return std::move(all.front());
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const bpmn::ReadChoreography& one : all)
+        names.push_back(one.element.name.empty() ? one.element.id
+                                                 : fmt::format("'{}' ({})", one.element.name, one.element.id));
+    throw InputError("several-choreographies",
+                     fmt::format("the file has {} choreographies; pick one with --choreography: {}", all.size(),
+                                 fmt::join(names, ", ")));
 }
 
 } // namespace chorvet::tools

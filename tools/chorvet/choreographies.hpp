@@ -16,4 +16,7 @@ std::vector<bpmn::ReadChoreography> load_choreographies(const std::string& file,
 // The same for a file that has been read.
 std::vector<bpmn::ReadChoreography> choreographies_in(std::string_view bytes, const ChoreographyOptions& options);
 
+// For a command that takes one. Throws InputError if there are several.
+bpmn::ReadChoreography only_choreography(std::vector<bpmn::ReadChoreography> all);
+
 } // namespace chorvet::tools

@@ -7,10 +7,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 namespace chorvet::tools {
-
-bool is_script_file(std::string_view file) {
-    return boost::iends_with(file, ".cspt") || boost::iends_with(file, ".cspm") || boost::iends_with(file, ".csp");
-}
+namespace {
 
 lts::Lts read_aut_file(const std::string& file, lts::Alphabet& alphabet, const lts::Limits& limits) {
     lts::Budget budget(limits);
@@ -19,6 +16,14 @@ lts::Lts read_aut_file(const std::string& file, lts::Alphabet& alphabet, const l
     read_pieces(file, budget, [&](std::string_view piece) { reader.feed(piece); });
     return std::move(reader).finish();
 }
+
+} // namespace
+
+bool is_script_file(std::string_view file) {
+    return boost::iends_with(file, ".cspt") || boost::iends_with(file, ".cspm") || boost::iends_with(file, ".csp");
+}
+
+bool is_aut_file(std::string_view file) { return boost::iends_with(file, ".aut"); }
 
 ProcessFile::ProcessFile(std::string file, bool is_script, lts::Alphabet& alphabet, const lts::Limits& limits)
     : file_(std::move(file)) {

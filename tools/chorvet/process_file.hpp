@@ -7,11 +7,9 @@
 
 namespace chorvet::tools {
 
-// By its extension: .cspt, .cspm or .csp.
+// By the extension, in any letter case. A script has .cspt, .cspm or .csp.
 bool is_script_file(std::string_view file);
-
-// Reads it piece by piece. Throws InputError or LimitReached.
-lts::Lts read_aut_file(const std::string& file, lts::Alphabet& alphabet, const lts::Limits& limits);
+bool is_aut_file(std::string_view file);
 
 class ProcessFile {
 public:

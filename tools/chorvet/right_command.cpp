@@ -4,6 +4,7 @@
 #include "refine/compliance/models/model_kind.hpp"
 #include "tools/chorvet/io/terminal.hpp"
 #include "tools/chorvet/options/values.hpp"
+#include "tools/chorvet/process_file.hpp"
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
@@ -37,8 +38,8 @@ std::optional<KindOfFile> kind_by_ending(std::string_view file) {
         return std::ranges::any_of(endings, [&](auto ending) { return boost::iends_with(file, ending); });
     };
     if (ends_in({".rules"})) return KindOfFile{"a file of rules", "verify MODEL --rules {}"};
-    if (ends_in({".cspt", ".cspm", ".csp"})) return KindOfFile{"a script", "refine {}", {"refine"}, {}, true};
-    if (ends_in({".aut"})) return KindOfFile{"a transition system", "refine SPEC {}", {"refine"}, {}, true};
+    if (is_script_file(file)) return KindOfFile{"a script", "refine {}", {"refine"}, {}, true};
+    if (is_aut_file(file)) return KindOfFile{"a transition system", "refine SPEC {}", {"refine"}, {}, true};
     if (ends_in({".csv", ".tsv", ".xes", ".jsonl", ".ndjson"})) return log_file();
     return std::nullopt;
 }

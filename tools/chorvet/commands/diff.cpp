@@ -80,17 +80,9 @@ private:
     }
 
     void load_diagram() {
-        auto all = load_choreographies(files_.front(), options_.diagram, session_.limits());
-        std::vector<std::string> names;
-        names.reserve(all.size());
-        for (const bpmn::ReadChoreography& one : all)
-            names.push_back(one.element.name.empty() ? one.element.id : "'" + one.element.name + "'");
-        if (all.size() > 1)
-            throw InputError("several-choreographies",
-                             fmt::format("the file has {} choreographies; pick one with --choreography: {}", all.size(),
-                                         fmt::join(names, ", ")));
-        session_.add(files_.front(), {.diagnostics = all.front().diagnostics});
-        diagram_ = std::move(all.front().diagram);
+        auto only = only_choreography(load_choreographies(files_.front(), options_.diagram, session_.limits()));
+        session_.add(files_.front(), {.diagnostics = only.diagnostics});
+        diagram_ = std::move(only.diagram);
     }
 
     void choose_peer(const bpmn::Diagram& diagram, const std::string& name) {

@@ -38,7 +38,7 @@ void add_export_options(CommandLine& line, const ExportFormat*& format, ExportRe
     line.add({"rules", "FILE", "a file with one 'name: rule' a line; may be repeated",
               [&](const std::string& text) { request.rules_files.push_back(text); }, true});
     line.add({"rounds", "N", "the bound; a loop needs a round for each pass (default: 3)",
-              [&](const std::string& text) { request.rounds = static_cast<unsigned>(parse_count(text, 1, 1000)); }});
+              [&](const std::string& text) { request.rounds = parse_positive(text, 1000); }});
 }
 
 void require_fit(const ExportFormat* format, const ExportRequest& request) {

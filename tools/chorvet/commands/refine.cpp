@@ -119,8 +119,8 @@ void check_processes(Session& session, const std::vector<std::string>& files, co
         const bool named = (has_spec && !options.spec.empty()) || (has_impl && !options.impl.empty());
         bool done = false;
         session.attempt(files[at], open, [&] {
-            read.at(at).emplace(files[at], is_script_file(files[at]) || (named && !files[at].ends_with(".aut")),
-                                alphabet, session.limits());
+            read.at(at).emplace(files[at], is_script_file(files[at]) || (named && !is_aut_file(files[at])), alphabet,
+                                session.limits());
             if (has_spec) spec = read.at(at)->process(options.spec);
             if (has_impl) process = read.at(at)->process(options.impl);
             done = true;
@@ -138,7 +138,6 @@ void check_processes(Session& session, const std::vector<std::string>& files, co
 bool asks_assertions(const std::vector<std::string>& files, const RefineOptions& options) {
     if (files.size() == 2) {
         if (options.print || !options.claims.empty()) throw UsageError("--assert and --print take one file");
-        if (files[0] == "-" && files[1] == "-") throw UsageError("only one file can be standard input");
         return false;
     }
     if (!options.claims.empty()) {
@@ -146,7 +145,7 @@ bool asks_assertions(const std::vector<std::string>& files, const RefineOptions&
             throw UsageError("--assert needs the model failures or failures-divergences");
         return false;
     }
-    if (files[0].ends_with(".aut")) throw UsageError("an .aut file needs a second to compare it with, or --assert");
+    if (is_aut_file(files[0])) throw UsageError("an .aut file needs a second to compare it with, or --assert");
     if (options.spec.empty() != options.impl.empty()) throw UsageError("with one script, give both --spec and --impl");
     if (options.spec.empty() && options.model)
         throw UsageError("--model does not apply to assertions, which name their own");

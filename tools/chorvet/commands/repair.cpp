@@ -69,9 +69,8 @@ ExitCode run_repair(CommandLine& line) {
     line.heading("The repair");
     line.add({"output,o", "FILE", "where to write the repaired copy",
               [&](const std::string& text) { request.output = text; }});
-    line.add(
-        {"effort", "N", "search N times as long for a repair, or for a smaller one (default: 1)",
-         [&](const std::string& text) { request.effort = static_cast<unsigned>(parse_count(text, 1, most_effort)); }});
+    line.add({"effort", "N", "search N times as long for a repair, or for a smaller one (default: 1)",
+              [&](const std::string& text) { request.effort = parse_positive(text, most_effort); }});
     add_network_options(line, request.options.check);
     add_diagram_options(line, request.options);
     add_search_options(line, shared.limits, request.options.check.reduce);

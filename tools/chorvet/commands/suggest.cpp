@@ -47,7 +47,7 @@ void add_assistant_options(CommandLine& line, SuggestRequest& request) {
                   if (service.timeout.count() == 0) throw UsageError("it must be longer than 0");
               }});
     line.add({"tries", "N", "how often to ask for a formula that can be checked (default: 3)",
-              [&](const std::string& text) { request.tries = static_cast<unsigned>(parse_count(text, 1, 20)); }});
+              [&](const std::string& text) { request.tries = parse_positive(text, 20); }});
 }
 
 void require_complete(const SuggestRequest& request) {

@@ -26,7 +26,7 @@ OtherKind kind_of_other(std::string_view file, std::string_view head) {
     if (head.find('\0') != std::string_view::npos)
         throw InputError("unreadable-file", "this is UTF-16 or binary; save it as UTF-8 text");
     if (is_script_file(file)) return OtherKind::script;
-    if (boost::iends_with(file, ".aut") || (head.starts_with("des") && bpmn::trimmed(head.substr(3)).starts_with('(')))
+    if (is_aut_file(file) || (head.starts_with("des") && bpmn::trimmed(head.substr(3)).starts_with('(')))
         return OtherKind::aut;
     if (head.starts_with('<'))
         return head.find("omg.org/spec/BPMN/") < head.find("<log") ? OtherKind::bpmn : OtherKind::xes;

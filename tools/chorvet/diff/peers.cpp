@@ -10,10 +10,7 @@ namespace {
 
 std::string whole_text(Stream& input, lts::Budget& budget) {
     std::string text;
-    for (auto piece = input.next(); !piece.empty(); piece = input.next()) {
-        if (text.size() + piece.size() > text.capacity()) budget.reserve(text.size());
-        text += piece;
-    }
+    for (auto piece = input.next(); !piece.empty(); piece = input.next()) append_piece(text, piece, budget);
     return text;
 }
 

@@ -3,12 +3,12 @@
 #include "tools/chorvet/formats/diagnostics.hpp"
 #include "tools/chorvet/formats/format.hpp"
 #include "tools/chorvet/formats/wording.hpp"
+#include "tools/chorvet/io/xml.hpp"
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include <map>
-#include <sstream>
 
 namespace chorvet::tools {
 namespace {
@@ -84,10 +84,7 @@ std::string junit_document(const Findings& findings, const Style& /*style*/) {
 
     for (const pugi::xml_node suite : root.children()) add_totals(suite);
     add_totals(root);
-    std::ostringstream text;
-    text.exceptions(std::ios::badbit);
-    xml.save(text, "  ");
-    return text.str();
+    return xml_text(xml);
 }
 
 } // namespace

@@ -15,8 +15,7 @@ constexpr std::size_t most_groups_in_table = 200;
 
 // "1,234 ignored".
 std::string tally(std::size_t count, std::string_view word) {
-    const std::string phrase = counted(count, "");
-    return phrase.substr(0, phrase.find(' ') + 1).append(word);
+    return fmt::format("{} {}", fmt::group_digits(count), word);
 }
 
 std::string seen_words(const refine::Deviation& deviation) {

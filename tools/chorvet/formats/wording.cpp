@@ -74,7 +74,6 @@ std::string verdict_words(const Result& result) {
     }
     if (result.property == "conforms") return result.verdict == Verdict::holds ? "conforms" : "does NOT conform";
     if (is_named_question(result)) return result.verdict == Verdict::holds ? "holds" : "VIOLATED";
-    if (result.property == "conforms" && result.verdict == Verdict::violated) return "does NOT conform";
     if (is_repair(result) && result.verdict == Verdict::holds && result.edits.empty()) return "needs no repair";
     return (result.verdict == Verdict::violated ? "NOT " : "") + result.property;
 }

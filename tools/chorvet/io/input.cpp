@@ -1,7 +1,6 @@
 #include "tools/chorvet/io/input.hpp"
 
 #include "lts/support/diagnostic.hpp"
-#include "tools/chorvet/io/descriptor.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -24,28 +23,41 @@ std::map<std::string, std::string>* input_copies = nullptr;
     throw InputError("unreadable-file", "cannot read the file: " + std::generic_category().message(errno));
 }
 
+void require_readable_size(std::uintmax_t size) {
+    if (size > largest_input) throw InputError("too-large", "a file may have at most 1 GiB");
+}
+
 } // namespace
 
-void read_pieces(const std::string& file, lts::Budget& budget, const std::function<void(std::string_view)>& take) {
-    // Without O_NONBLOCK, opening a named pipe waits for its writer, past any timeout.
-    const Descriptor input(file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    if (!input.is_open()) fail();
+// Without O_NONBLOCK, opening a named pipe waits for its writer, past any timeout.
+InputFile::InputFile(const std::string& file)
+    : input_(file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+    if (!input_.is_open()) fail();
+}
 
-    std::string piece(chunk_bytes, '\0');
-    for (std::size_t size = 0;;) {
-        if (pollfd waiting{.fd = input.get(), .events = POLLIN}; poll(&waiting, 1, patience_ms) <= 0) {
-            budget.poll(chunk_bytes);
-            continue;
-        }
-        const ssize_t count = read(input.get(), piece.data(), chunk_bytes);
-        if (count == 0) return;
+std::size_t InputFile::read_some(std::span<char> room, lts::Budget& budget) {
+    for (;; budget.poll(chunk_bytes)) {
+        if (pollfd waiting{.fd = input_.get(), .events = POLLIN}; poll(&waiting, 1, patience_ms) <= 0) continue;
+        const ssize_t count = read(input_.get(), room.data(), room.size());
         if (count < 0 && errno != EINTR && errno != EAGAIN) fail();
-        // A small file is read even after the timeout, so that its results can name their subjects.
-        if (size >= chunk_bytes) budget.poll(chunk_bytes);
         if (count < 0) continue;
-        take({piece.data(), static_cast<std::size_t>(count)});
-        size += static_cast<std::size_t>(count);
+        // A small file is read even after the timeout, so that its results can name their subjects.
+        if (count > 0 && bytes_read_ >= chunk_bytes) budget.poll(chunk_bytes);
+        bytes_read_ += static_cast<std::size_t>(count);
+        return static_cast<std::size_t>(count);
     }
+}
+
+void read_pieces(const std::string& file, lts::Budget& budget, const std::function<void(std::string_view)>& take) {
+    InputFile input(file);
+    std::string piece(chunk_bytes, '\0');
+    while (const std::size_t count = input.read_some(piece, budget)) take({piece.data(), count});
+}
+
+void append_piece(std::string& bytes, std::string_view piece, lts::Budget& budget) {
+    require_readable_size(bytes.size() + piece.size());
+    if (bytes.size() + piece.size() > bytes.capacity()) budget.reserve(bytes.size());
+    bytes += piece;
 }
 
 std::string read_input(const std::string& file, const lts::Limits& limits) {
@@ -54,14 +66,11 @@ std::string read_input(const std::string& file, const lts::Limits& limits) {
     std::string bytes;
     std::error_code has_no_size;
     if (const auto size = std::filesystem::file_size(file, has_no_size); !has_no_size && file != "-") {
+        require_readable_size(size);
         budget.reserve(size);
         bytes.reserve(size);
     }
-    read_pieces(file, budget, [&](std::string_view piece) {
-        if (bytes.size() + piece.size() > largest_input) throw InputError("too-large", "a file may have at most 1 GiB");
-        if (bytes.size() + piece.size() > bytes.capacity()) budget.reserve(bytes.size());
-        bytes += piece;
-    });
+    read_pieces(file, budget, [&](std::string_view piece) { append_piece(bytes, piece, budget); });
     keep_input_copy(file, bytes);
     return bytes;
 }

@@ -19,21 +19,6 @@ namespace {
     throw OutputError(cause, std::generic_category(), "cannot write " + target);
 }
 
-bool write_all(int descriptor, std::string_view text) {
-    while (!text.empty()) {
-        const ssize_t count = write(descriptor, text.data(), text.size());
-        if (count >= 0) {
-            text.remove_prefix(static_cast<std::size_t>(count));
-        } else if (errno == EAGAIN) {
-            pollfd waiting{.fd = descriptor, .events = POLLOUT};
-            poll(&waiting, 1, -1);
-        } else if (errno != EINTR) {
-            return false;
-        }
-    }
-    return true;
-}
-
 mode_t mode_of_new_file() {
     const mode_t mask = umask(0);
     umask(mask);
@@ -57,6 +42,21 @@ void replace(const std::string& path, std::string_view content, mode_t mode) {
 }
 
 } // namespace
+
+bool write_all(int descriptor, std::string_view text) {
+    while (!text.empty()) {
+        const ssize_t count = write(descriptor, text.data(), text.size());
+        if (count >= 0) {
+            text.remove_prefix(static_cast<std::size_t>(count));
+        } else if (errno == EAGAIN) {
+            pollfd waiting{.fd = descriptor, .events = POLLOUT};
+            poll(&waiting, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
 
 void write_stdout(std::string_view text) {
     if (!write_all(STDOUT_FILENO, text)) fail("to standard output");

@@ -13,6 +13,9 @@ public:
     using std::system_error::system_error;
 };
 
+// False, with errno set, if it fails.
+bool write_all(int descriptor, std::string_view text);
+
 // Unbuffered. Throws OutputError.
 void write_stdout(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "tools/chorvet/logs/spool.hpp"
 
 #include "lts/support/diagnostic.hpp"
+#include "tools/chorvet/io/output.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -37,11 +38,7 @@ void Spool::store(Bucket& bucket) {
         if (!file_->is_open()) refuse_spool();
         unlink(name.c_str());
     }
-    for (std::string_view rest = bucket.newest; !rest.empty();) {
-        const ssize_t count = write(file_->get(), rest.data(), rest.size());
-        if (count < 0 && errno != EINTR) refuse_spool();
-        rest.remove_prefix(count < 0 ? 0 : static_cast<std::size_t>(count));
-    }
+    if (!write_all(file_->get(), bucket.newest)) refuse_spool();
     bucket.stored.emplace_back(file_size_, bucket.newest.size());
     file_size_ += bucket.newest.size();
     bucket.newest.clear();

@@ -15,10 +15,7 @@ using refine::Comm;
 using refine::Model;
 using Text = const std::string&;
 
-constexpr unsigned most_copies = 1'000'000;
 constexpr unsigned most_threads = 1024;
-
-unsigned parse_positive(Text text, unsigned most) { return static_cast<unsigned>(parse_count(text, 1, most)); }
 
 std::vector<std::string_view> network_words() {
     std::vector<std::string_view> words;
@@ -70,6 +67,22 @@ OutputFile report_file(Text path, const std::vector<std::string>& arguments) {
 
 std::vector<Comm> all_networks() { return {Comm::sync, Comm::mailbox, Comm::fifo, Comm::bag}; }
 
+void add_bound_options(CommandLine& line, unsigned& bound, bool& require_unbounded) {
+    line.add(
+        {"bound", "N", "messages that a queue holds (default: 4)", [&](Text text) { bound = parse_positive(text); }});
+    line.add_flag("require-unbounded", "a pass that rests on the bound is inconclusive", require_unbounded);
+}
+
+void add_time_options(CommandLine& line, std::optional<calculus::Duration>& tick, bool& untimed) {
+    line.add({"tick", "DURATION", "the step of the clock (default: the longest that divides every duration)",
+              [&](Text text) {
+                  tick = parse_time(text);
+                  if (tick->count() == 0) throw UsageError("a tick must be longer than 0");
+              }});
+    line.add_flag("untimed", "ignore all windows and the lengths of timers", untimed);
+    line.forbid_together("tick", "untimed");
+}
+
 void add_network_options(CommandLine& line, refine::CheckOptions& options) {
     line.heading("The peers");
     line.add({"comm", "LIST",
@@ -82,9 +95,7 @@ void add_network_options(CommandLine& line, refine::CheckOptions& options) {
     line.add_word<Model>(
         {"model", "MODEL", "traces: the peers do nothing forbidden\nfailures: nor do they get stuck (default)"},
         {Model::traces, Model::failures}, [&](Model model) { options.model = model; });
-    line.add({"bound", "N", "messages that a queue holds (default: 4)",
-              [&](Text text) { options.bound = parse_positive(text, most_copies); }});
-    line.add_flag("require-unbounded", "a pass that rests on the bound is inconclusive", options.require_unbounded);
+    add_bound_options(line, options.bound, options.require_unbounded);
 }
 
 void add_diagram_options(CommandLine& line, ChoreographyOptions& options) {
@@ -92,15 +103,9 @@ void add_diagram_options(CommandLine& line, ChoreographyOptions& options) {
     line.add({"choreography", "NAME", "only the choreography with this name or id",
               [&](Text text) { options.choreography = text; }});
     line.add({"instances", "N", "copies of a multi-instance activity (default: 2)",
-              [&](Text text) { options.instances = options.check.instances = parse_positive(text, most_copies); }});
-    line.add({"tick", "DURATION", "the step of the clock (default: the longest that divides every duration)",
-              [&](Text text) {
-                  options.check.tick = parse_time(text);
-                  if (options.check.tick->count() == 0) throw UsageError("a tick must be longer than 0");
-              }});
-    line.add_flag("untimed", "ignore all windows and the lengths of timers", options.check.untimed);
+              [&](Text text) { options.instances = options.check.instances = parse_positive(text); }});
+    add_time_options(line, options.check.tick, options.check.untimed);
     line.add_flag("no-data", "ignore guards and the values that messages carry", options.check.no_data);
-    line.forbid_together("tick", "untimed");
 }
 
 void add_search_options(CommandLine& line, lts::Limits& limits, bool& reduce) {

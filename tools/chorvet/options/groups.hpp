@@ -20,6 +20,10 @@ struct ChoreographyOptions {
 
 std::vector<refine::Comm> all_networks();
 
+// Parts of the groups below, which other groups have too.
+void add_bound_options(CommandLine& line, unsigned& bound, bool& require_unbounded);
+void add_time_options(CommandLine& line, std::optional<calculus::Duration>& tick, bool& untimed);
+
 // --comm, --model, --bound, --require-unbounded
 void add_network_options(CommandLine& line, refine::CheckOptions& options);
 

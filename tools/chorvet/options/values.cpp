@@ -3,23 +3,14 @@
 #include "lts/support/spelling.hpp"
 #include "tools/chorvet/options/command_line.hpp"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
 namespace chorvet::tools {
-namespace {
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return lower;
-}
-
-} // namespace
 
 std::size_t parse_count(std::string_view text, std::size_t least, std::size_t most) {
     std::size_t count = 0;
@@ -29,10 +20,14 @@ std::size_t parse_count(std::string_view text, std::size_t least, std::size_t mo
     return count;
 }
 
+unsigned parse_positive(std::string_view text, unsigned most) {
+    return static_cast<unsigned>(parse_count(text, 1, most));
+}
+
 std::size_t parse_size(std::string_view text) {
     double number = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
-    std::string unit = lower_case({end, text.end()});
+    std::string unit = boost::to_lower_copy(std::string(end, text.end()));
     unit.erase(0, unit.find_first_not_of(' '));
     if (const auto prefix = std::string_view("kmgt").find(unit[0]); prefix != std::string_view::npos) {
         number = std::ldexp(number, 10 * (static_cast<int>(prefix) + 1));
@@ -67,7 +62,7 @@ std::string alternatives(const std::vector<std::string_view>& words) {
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {
-    const std::string lower = lower_case(typed);
+    const std::string lower = boost::to_lower_copy(std::string(typed));
     const std::size_t letters = lower.size() - std::min(lower.size(), lower.find_first_not_of('-'));
     // Two edits allow for swapped letters, but would make any short word close to any other.
     std::size_t fewest = letters < 4 ? 2 : 3;

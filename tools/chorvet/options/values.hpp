@@ -12,6 +12,9 @@ namespace chorvet::tools {
 
 std::size_t parse_count(std::string_view text, std::size_t least, std::size_t most);
 
+// From 1. The default is the most instances, queued messages or rounds.
+unsigned parse_positive(std::string_view text, unsigned most = 1'000'000);
+
 // Bytes, or a number with K, M, G or T, which are powers of 1024 however they are spelled ("2G", "2gb", "2 GiB").
 std::size_t parse_size(std::string_view text);
 

@@ -5,14 +5,6 @@
 #include "tools/chorvet/options/values.hpp"
 
 namespace chorvet::tools {
-namespace {
-
-unsigned parse_copies(const std::string& text) {
-    constexpr unsigned most = 1'000'000;
-    return static_cast<unsigned>(parse_count(text, 1, most));
-}
-
-} // namespace
 
 void add_model_options(CommandLine& line, VerifyRequest& request) {
     refine::logic::VerifyOptions& options = request.options;
@@ -28,29 +20,21 @@ void add_model_options(CommandLine& line, VerifyRequest& request) {
     line.add({"instances", "N",
               "instances of each fragment of a case model (default: 5),\nor copies of a multi-instance activity "
               "(default: 2)",
-              [&](const std::string& text) { options.instances = parse_copies(text); }});
+              [&](const std::string& text) { options.instances = parse_positive(text); }});
     line.add_word({"comm", "NETWORK", "between pools: sync, mailbox, fifo or bag (default)"}, all_networks(),
                   [&](refine::Comm comm) {
                       options.comm = comm;
                       request.names_a_network = true;
                   });
-    line.add({"bound", "N", "messages that a queue holds (default: 4)",
-              [&](const std::string& text) { options.bound = parse_copies(text); }});
-    line.add_flag("require-unbounded", "a pass that rests on the bound is inconclusive", options.require_unbounded);
+    add_bound_options(line, options.bound, options.require_unbounded);
     line.add({"choreography", "NAME", "only the choreography with this name or id",
               [&](const std::string& text) { options.choreography = text; }});
     line.add({"activity", "NAME", "only the UML activity with this name or id (default: each that no other calls)",
               [&](const std::string& text) { options.activity = text; }});
     line.add({"workflow", "NAME", "only the APEX workflow with this name or id, or ID@VERSION",
               [&](const std::string& text) { options.choreography = text; }});
-    line.add({"tick", "DURATION", "the step of the clock (default: the longest that divides every duration)",
-              [&](const std::string& text) {
-                  options.tick = parse_time(text);
-                  if (options.tick->count() == 0) throw UsageError("a tick must be longer than 0");
-              }});
-    line.add_flag("untimed", "ignore all windows and the lengths of timers", options.untimed);
+    add_time_options(line, options.tick, options.untimed);
     line.add_flag("no-data", "ignore guards and the values of variables", options.no_data);
-    line.forbid_together("tick", "untimed");
 }
 
 void add_verify_options(CommandLine& line, VerifyRequest& request) {
@@ -71,7 +55,7 @@ void add_verify_options(CommandLine& line, VerifyRequest& request) {
                     {"auto", "search", "structural", "smt"},
                     [&](std::size_t at) { request.options.engine = static_cast<refine::logic::Engine>(at); });
     line.add({"rounds", "N", "the bound of --engine smt; a loop needs a round for each pass (default: 6)",
-              [&](const std::string& text) { request.options.rounds = parse_copies(text); }});
+              [&](const std::string& text) { request.options.rounds = parse_positive(text); }});
     add_model_options(line, request);
 }
 

@@ -158,13 +158,11 @@ void add_subject(Markup& html, std::span<const Result> results, std::size_t numb
     }
 
     std::set<std::string> marked = illustration.changed;
-    const auto first =
-        std::ranges::find_if(results, [](const Result& result) { return result.counterexample.has_value(); });
-    if (first != results.end()) {
-        if (first->counterexample)
-            for (const Site& site : faulty_sites(*first->counterexample))
-                marked.insert(page_id(site.file, site.element));
+    for (const Result& result : results) {
+        if (!result.counterexample) continue;
+        for (const Site& site : faulty_sites(*result.counterexample)) marked.insert(page_id(site.file, site.element));
         marked.erase("");
+        break;
     }
     if (std::ranges::any_of(results, [](const Result& result) { return shown_run(result) != nullptr; }))
         add_controls(html);

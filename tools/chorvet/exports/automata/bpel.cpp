@@ -4,13 +4,12 @@
 #include "tools/chorvet/exports/automata/windows.hpp"
 #include "tools/chorvet/exports/common/subject.hpp"
 #include "tools/chorvet/io/terminal.hpp"
+#include "tools/chorvet/io/xml.hpp"
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 namespace chorvet::tools {
 namespace {
@@ -23,14 +22,6 @@ constexpr const char* bpel_opaque = "##opaque";
 
 // Deeper choices become cases too, as XML readers limit nesting.
 constexpr unsigned deepest_bpel_choice = 12;
-
-using XmlAttributes = std::initializer_list<std::pair<const char*, std::string>>;
-
-xml_node add_element(xml_node parent, const char* name, XmlAttributes attributes = {}) {
-    xml_node element = parent.append_child(name);
-    for (const auto& [key, value] : attributes) element.append_attribute(key) = value.c_str();
-    return element;
-}
 
 void add_text_element(xml_node parent, const char* name, const std::string& text) {
     parent.append_child(name).text() = text.c_str();
@@ -61,10 +52,7 @@ public:
                                      in_quotes(subject_.alphabet().peers[self_]), in_quotes(subject_.title())));
         declare_partners(process);
         write_body(process);
-        std::ostringstream text;
-        text.exceptions(std::ios::badbit);
-        document.save(text, "  ");
-        return text.str();
+        return xml_text(document);
     }
 
 private:
@@ -189,7 +177,7 @@ private:
         return write_decision(steps, moves, depth, [&](xml_node branch, const WindowedMove& move) {
             if (moves.size() > 1)
                 add_text_element(add_element(branch, "empty"), "documentation",
-                                 "It came in " + window_text(move.window, tick_));
+                                 "It came in " + window_text(window_in_time(move.window, tick_)));
         });
     }
 
@@ -220,15 +208,13 @@ private:
                                                {is_receive(label) ? "variable" : "inputVariable", bpel_opaque}});
         std::string text = printable(subject_.names().message(label));
         for (const WindowedMove& move : moves)
-            if (move.window != calculus::Interval{}) text += ' ' + window_text(move.window, tick_);
+            if (move.window != calculus::Interval{}) text += ' ' + window_text(window_in_time(move.window, tick_));
         add_text_element(exchange, "documentation", text);
         return exchange;
     }
 
     void add_duration(xml_node parent, calculus::Ticks ticks) const {
-        const auto milliseconds = (ticks * tick_).count();
-        const std::string fraction = milliseconds % 1000 == 0 ? "" : fmt::format(".{:03}", milliseconds % 1000);
-        add_text_element(parent, "for", fmt::format("'PT{}{}S'", milliseconds / 1000, fraction));
+        add_text_element(parent, "for", fmt::format("'{}'", iso_duration(ticks * tick_)));
     }
 
     const ExportSubject& subject_;

@@ -21,7 +21,7 @@ std::string arrow_attributes(const ExportSubject& subject, const WindowedMove& m
     const calculus::Duration tick = subject.tick().value_or(calculus::Duration{});
     if (move.label == calculus::tock)
         return fmt::format(R"(label="after {}", style=dotted)", calculus::format_duration(move.window.opens * tick));
-    std::string window = window_text(move.window, tick);
+    std::string window = window_text(window_in_time(move.window, tick));
     if (!window.empty()) window.insert(0, " ");
     if (move.label == lts::silent) return fmt::format(R"(label="silent{}", style=dashed)", window);
     if (move.label == calculus::done) return fmt::format(R"(label="done{}", color=gray50, fontcolor=gray40)", window);

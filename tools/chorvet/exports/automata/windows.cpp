@@ -72,10 +72,22 @@ WindowedAutomaton with_windows(const lts::Lts& system, bool is_timed, lts::Budge
     return automaton;
 }
 
-std::string window_text(calculus::Interval window, calculus::Duration tick) {
-    if (window == calculus::Interval{}) return {};
-    return fmt::format("[{}..{}]", window.opens == 0 ? "" : calculus::format_duration(window.opens * tick),
-                       window.closes == forever ? "" : calculus::format_duration(window.closes * tick));
+calculus::TimeWindow window_in_time(calculus::Interval window, calculus::Duration tick) {
+    return {window.opens * tick, window.closes == forever ? std::nullopt : std::optional(window.closes * tick)};
+}
+
+std::string window_text(const calculus::TimeWindow& window) {
+    if (window == calculus::TimeWindow{}) return {};
+    return fmt::format("[{}..{}]", window.earliest.count() == 0 ? "" : calculus::format_duration(window.earliest),
+                       window.latest ? calculus::format_duration(*window.latest) : "");
+}
+
+std::string iso_duration(calculus::Duration length) {
+    const auto count = length.count();
+    if (count % 3'600'000 == 0) return fmt::format("PT{}H", count / 3'600'000);
+    if (count % 60'000 == 0) return fmt::format("PT{}M", count / 60'000);
+    return count % 1000 == 0 ? fmt::format("PT{}S", count / 1000)
+                             : fmt::format("PT{}.{:03}S", count / 1000, count % 1000);
 }
 
 } // namespace chorvet::tools

@@ -27,7 +27,12 @@ using WindowedAutomaton = std::map<lts::State, WindowedState>;
 
 WindowedAutomaton with_windows(const lts::Lts& system, bool is_timed, lts::Budget& budget);
 
+calculus::TimeWindow window_in_time(calculus::Interval window, calculus::Duration tick);
+
 // "[1h..4h]", "[..4h]" or "[1h..]", as in a diagram. Empty for any time.
-std::string window_text(calculus::Interval window, calculus::Duration tick);
+std::string window_text(const calculus::TimeWindow& window);
+
+// "PT90M".
+std::string iso_duration(calculus::Duration length);
 
 } // namespace chorvet::tools

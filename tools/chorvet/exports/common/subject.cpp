@@ -3,17 +3,15 @@
 #include "bpmn/read/names.hpp"
 #include "lts/bisimulation/minimise.hpp"
 #include "lts/minimise_deterministic.hpp"
+#include "refine/choreography/explain/unsound.hpp"
 #include "tools/chorvet/choreographies.hpp"
 #include "tools/chorvet/exports/common/network.hpp"
-#include "tools/chorvet/exports/common/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace chorvet::tools {
-namespace {
 
 refine::ChoreographyModel sound_model(const bpmn::Diagram& diagram, const refine::CheckOptions& options,
                                       lts::Budget& budget) {
@@ -21,27 +19,19 @@ refine::ChoreographyModel sound_model(const bpmn::Diagram& diagram, const refine
         diagram,
         {.instances = options.instances, .untimed = options.untimed, .tick = options.tick, .no_data = options.no_data},
         budget);
-    auto* behaviour = std::get_if<calculus::Behaviour>(&unfolded.outcome);
-    if (behaviour == nullptr)
-        throw InputError("unsound",
-                         "the diagram is unsound, so it has no behaviour to export; 'chorvet check' shows why",
-                         diagram.element.line, diagram.element.id);
-    return refine::make_model(std::move(unfolded.choreography), std::move(*behaviour), budget);
+    if (const auto* flaw = std::get_if<calculus::Flaw>(&unfolded.outcome))
+        throw InputError(
+            "unsound",
+            fmt::format(
+                "the diagram is unsound, so it has no behaviour or peers to export: {}; 'chorvet check' shows the run",
+                refine::explain_flaw(unfolded.choreography, *flaw).headline),
+            diagram.element.line, diagram.element.id);
+    return refine::make_model(std::move(unfolded.choreography),
+                              std::get<calculus::Behaviour>(std::move(unfolded.outcome)), budget);
 }
 
-} // namespace
-
 bpmn::Diagram diagram_to_export(const ExportRequest& request) {
-    auto all = load_choreographies(request.file, request.options, request.options.check.limits);
-    if (all.size() > 1) {
-        std::vector<std::string> names;
-        for (const auto& [id, name, line] : all | std::views::transform(&bpmn::ReadChoreography::element))
-            names.push_back(name.empty() ? id : fmt::format("'{}' ({})", name, id));
-        throw InputError("several-choreographies",
-                         fmt::format("the file has {} choreographies; pick one with --choreography: {}", all.size(),
-                                     joined(names, ", ")));
-    }
-    bpmn::ReadChoreography& only = all.front();
+    auto only = only_choreography(load_choreographies(request.file, request.options, request.options.check.limits));
     request.report(only.diagnostics);
     if (only.diagram) return std::move(*only.diagram);
     // A report leaves out what it has said already.
@@ -58,8 +48,8 @@ calculus::PeerId peer_named(const std::string& name, const bpmn::Diagram& diagra
     }
     if (const auto found = std::ranges::find(diagram.peers, name, &bpmn::Element::id); found != diagram.peers.end())
         return static_cast<calculus::PeerId>(found - diagram.peers.begin());
-    throw InputError("no-such-peer",
-                     fmt::format("no participant is called '{}'; the choreography has {}", name, joined(names, ", ")));
+    throw InputError("no-such-peer", fmt::format("no participant is called '{}'; the choreography has {}", name,
+                                                 fmt::join(names, ", ")));
 }
 
 ExportSubject::ExportSubject(const ExportRequest& request)

@@ -3,7 +3,6 @@
 // its projection, and run with the others on each network on which the choreography is realizable.
 #include "bpmn/read/process/processes.hpp"
 #include "lts/determinise.hpp"
-#include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/peers/casting.hpp"
 #include "refine/choreography/peers/search.hpp"
 #include "tools/chorvet/exports/common/subject.hpp"
@@ -63,20 +62,7 @@ private:
     }
 
     void choose() {
-        refine::Unfolded unfolded = refine::unfold(diagram_,
-                                                   {.instances = options_.instances,
-                                                    .untimed = options_.untimed,
-                                                    .tick = options_.tick,
-                                                    .no_data = options_.no_data},
-                                                   budget_);
-        if (const auto* flaw = std::get_if<calculus::Flaw>(&unfolded.outcome))
-            throw InputError("unsound",
-                             "the diagram is unsound, so it has no peers: " +
-                                 refine::explain_flaw(unfolded.choreography, *flaw).headline,
-                             diagram_.element.line, diagram_.element.id);
-        refine::ChoreographyModel model = refine::make_model(
-            std::move(unfolded.choreography), std::get<calculus::Behaviour>(std::move(unfolded.outcome)), budget_);
-
+        refine::ChoreographyModel model = sound_model(diagram_, options_, budget_);
         std::vector<Style> styles(drawn_.size(), Style::like_diagram);
         std::vector<refine::GivenPeer> peers;
         for (std::size_t at = 0; at < drawn_.size(); ++at)

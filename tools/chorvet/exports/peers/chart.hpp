@@ -71,8 +71,12 @@ enum class Fidelity : std::uint8_t {
 Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& choreography, calculus::PeerId peer,
                       Fidelity fidelity, lts::Budget& budget);
 
-// Removes the steps that do nothing, and puts a merge wherever BPMN wants one.
+// Gateways with one way, empty branches and the timers of others.
+void drop_idle_steps(Chart& chart, lts::Budget& budget);
+
 void bypass_merges(Chart& chart);
+
+// Puts a merge wherever BPMN wants one, and nowhere else.
 void dress(Chart& chart);
 
 } // namespace chorvet::tools

@@ -4,14 +4,15 @@
 
 #include "bpmn/read/definitions.hpp"
 #include "refine/choreography/peers/drawn_peer.hpp"
+#include "tools/chorvet/exports/automata/windows.hpp"
 #include "tools/chorvet/exports/peers/stacked_layout.hpp"
+#include "tools/chorvet/io/xml.hpp"
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 namespace chorvet::tools {
 namespace {
@@ -52,17 +53,7 @@ std::string label_of(const Chart::Step& step) {
     if (step.kind == Chart::Kind::over) label = refine::done_event_label;
     if (step.delay) label = format_duration(*step.delay);
     if (step.window == calculus::TimeWindow{}) return label;
-    return fmt::format("{} [{}..{}]", label,
-                       step.window.earliest.count() > 0 ? format_duration(step.window.earliest) : "",
-                       step.window.latest ? format_duration(*step.window.latest) : "");
-}
-
-std::string iso_duration(calculus::Duration length) {
-    const auto count = length.count();
-    if (count % 3'600'000 == 0) return fmt::format("PT{}H", count / 3'600'000);
-    if (count % 60'000 == 0) return fmt::format("PT{}M", count / 60'000);
-    return count % 1000 == 0 ? fmt::format("PT{}S", count / 1000)
-                             : fmt::format("PT{}.{:03}S", count / 1000, count % 1000);
+    return label + ' ' + window_text(step.window);
 }
 
 class CollaborationWriter {
@@ -100,12 +91,7 @@ public:
         add_stacked_layout(root_, "Collaboration", std::move(shown), flows_);
     }
 
-    std::string text() const {
-        std::ostringstream out;
-        out.exceptions(std::ios::badbit);
-        document_.save(out, "  ");
-        return out.str();
-    }
+    std::string text() const { return xml_text(document_); }
 
 private:
     using MessageKey = std::tuple<std::size_t, std::size_t, std::string>;

@@ -12,8 +12,7 @@ Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& 
     const calculus::Duration tick = choreography.tick.value_or(calculus::Duration{0});
     const auto step_for = [&](const WindowedMove& move) -> Chart::Step {
         if (move.label == calculus::tock) return {.kind = timer, .delay = tick * move.window.opens};
-        calculus::TimeWindow window{.earliest = tick * move.window.opens};
-        if (move.window.closes != calculus::forever) window.latest = tick * move.window.closes;
+        const calculus::TimeWindow window = window_in_time(move.window, tick);
         if (move.label == calculus::done) return {.kind = over, .window = window};
         const calculus::Message& message = choreography.alphabet.message(move.label);
         const bool sends = message.from == peer;

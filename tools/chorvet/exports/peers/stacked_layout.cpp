@@ -1,6 +1,7 @@
 #include "tools/chorvet/exports/peers/stacked_layout.hpp"
 
 #include "bpmn/draw/layout/layout.hpp"
+#include "tools/chorvet/io/xml.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -156,13 +157,6 @@ private:
 };
 
 } // namespace
-
-pugi::xml_node add_element(pugi::xml_node parent, const char* name, XmlAttributes attributes) {
-    pugi::xml_node element = parent.append_child(name);
-    for (const auto& [key, value] : attributes)
-        if (!value.empty()) element.append_attribute(key) = value.c_str();
-    return element;
-}
 
 void add_stacked_layout(pugi::xml_node definitions, const std::string& collaboration, std::vector<PoolPicture> pools,
                         std::span<const DrawnMessageFlow> flows) {

@@ -5,7 +5,6 @@
 
 #include <pugixml.hpp>
 
-#include <initializer_list>
 #include <span>
 
 namespace chorvet::tools {
@@ -20,10 +19,6 @@ struct DrawnMessageFlow {
     std::string source;
     std::string target;
 };
-
-// Empty attributes are left out.
-using XmlAttributes = std::initializer_list<std::pair<const char*, std::string>>;
-pugi::xml_node add_element(pugi::xml_node parent, const char* name, XmlAttributes attributes = {});
 
 // `definitions` declares the prefixes bpmndi, dc and di.
 void add_stacked_layout(pugi::xml_node definitions, const std::string& collaboration, std::vector<PoolPicture> pools,

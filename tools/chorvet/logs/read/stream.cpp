@@ -3,23 +3,15 @@
 #include "lts/support/diagnostic.hpp"
 
 #define ZLIB_CONST
-#include <fcntl.h>
-#include <poll.h>
 #include <zlib.h>
 
-#include <cerrno>
 #include <new>
-#include <system_error>
 #include <utility>
 
 namespace chorvet::tools {
 namespace {
 
 constexpr std::size_t piece_bytes = std::size_t{1} << 17;
-
-[[noreturn]] void refuse_stream(const std::string& why) {
-    throw InputError("unreadable-file", "cannot read the file: " + why);
-}
 
 } // namespace
 
@@ -42,11 +34,8 @@ struct Stream::Gzip {
     std::string text = std::string(piece_bytes, '\0');
 };
 
-// Without O_NONBLOCK, opening a named pipe waits for its writer, past any timeout.
 Stream::Stream(const std::string& file, const lts::Limits& limits)
-    : input_(file == "-" ? dup(STDIN_FILENO) : open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)), budget_(limits),
-      bytes_(piece_bytes, '\0') {
-    if (!input_.is_open()) refuse_stream(std::generic_category().message(errno));
+    : input_(file), budget_(limits), bytes_(piece_bytes, '\0') {
     budget_.begin("reading");
     unread_ = read_piece();
     if (unread_.starts_with("\x1f\x8b")) {
@@ -60,14 +49,11 @@ Stream::Stream(const std::string& file, const lts::Limits& limits)
 Stream::~Stream() = default;
 
 std::string_view Stream::read_piece() {
-    constexpr int patience_ms = 50;
     std::size_t size = 0;
     while (size < bytes_.size() && !has_ended_) {
         budget_.poll(piece_bytes);
-        if (pollfd waiting{.fd = input_.get(), .events = POLLIN}; poll(&waiting, 1, patience_ms) <= 0) continue;
-        const ssize_t count = read(input_.get(), &bytes_[size], bytes_.size() - size);
-        if (count < 0 && errno != EINTR && errno != EAGAIN) refuse_stream(std::generic_category().message(errno));
-        if (count > 0) size += static_cast<std::size_t>(count);
+        const std::size_t count = input_.read_some(std::span(bytes_).subspan(size), budget_);
+        size += count;
         has_ended_ = count == 0;
     }
     return {bytes_.data(), size};
@@ -83,7 +69,8 @@ std::string_view Stream::unpack_piece() {
         if (state.avail_in == 0) gzip_->feed(read_piece());
         if (state.avail_in == 0 && gzip_->is_between_members) break;
         const int status = inflate(&state, Z_NO_FLUSH);
-        if (status != Z_OK && status != Z_STREAM_END) refuse_stream("its gzip data is damaged or cut short");
+        if (status != Z_OK && status != Z_STREAM_END)
+            throw InputError("unreadable-file", "cannot read the file: its gzip data is damaged or cut short");
         gzip_->is_between_members = status == Z_STREAM_END;
         if (gzip_->is_between_members) inflateReset(&state);
     }

@@ -1,8 +1,7 @@
 // A file or pipe in pieces, unpacked if it is gzip and without a byte order mark.
 #pragma once
 
-#include "lts/support/budget.hpp"
-#include "tools/chorvet/io/descriptor.hpp"
+#include "tools/chorvet/io/input.hpp"
 
 #include <memory>
 #include <string>
@@ -31,7 +30,7 @@ private:
     std::string_view read_piece();
     std::string_view unpack_piece();
 
-    Descriptor input_;
+    InputFile input_;
     lts::Budget budget_;
     bool has_ended_ = false;
     std::string bytes_;
