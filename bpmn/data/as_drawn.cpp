@@ -5,6 +5,7 @@
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -47,7 +48,7 @@ private:
 
     void read_guards(NodeId node) {
         const Element& element = diagram_.nodes[node].element;
-        for (const std::string& name : std::set{lower_case(tidied(element.name)), lower_case(element.id)})
+        for (const std::string& name : std::set{lower_case(lts::single_spaced(element.name)), lower_case(element.id)})
             gateways_.emplace(name, node);
         for (const FlowId id : topology_[node].outgoing) {
             auto guard = guard_of(diagram_, id);
@@ -88,8 +89,8 @@ private:
         std::vector<std::string> names;
         for (const FlowId id : topology_[gateway].outgoing) {
             const Flow& flow = diagram_.flows[id];
-            std::string name = tidied(flow.element.name);
-            if (name.empty()) name = tidied(diagram_.nodes[flow.target].element.name);
+            std::string name = lts::single_spaced(flow.element.name);
+            if (name.empty()) name = lts::single_spaced(diagram_.nodes[flow.target].element.name);
             if (name.empty()) name = flow.element.id;
             while (std::ranges::count(names, name) > 0) name += '\'';
             names.push_back(std::move(name));

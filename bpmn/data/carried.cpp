@@ -3,6 +3,7 @@
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <algorithm>
 
@@ -43,7 +44,8 @@ void add_properties(std::string_view text, int line, std::vector<Field>& fields)
     for (const auto& property : properties->items()) {
         const auto type = property.value().find("type");
         const bool is_typed = type != property.value().end() && type->is_string();
-        fields.push_back({tidied(property.key()), declaration_for(is_typed ? type->get<std::string>() : "")});
+        fields.push_back(
+            {lts::single_spaced(property.key()), declaration_for(is_typed ? type->get<std::string>() : "")});
     }
 }
 

@@ -9,6 +9,7 @@
 #include "bpmn/read/peers.hpp"
 #include "bpmn/read/timing.hpp"
 #include "bpmn/read/wiring.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
@@ -40,7 +41,7 @@ struct Catalogue {
     explicit Catalogue(const Definitions& file) : allowance(copies_per_file + file.root().bytes) {
         for (const Tag& top : file.root().children()) {
             if (!is(top, "choreography")) continue;
-            if (const auto name = tidied(top.attribute("name")); !name.empty())
+            if (const auto name = lts::single_spaced(top.attribute("name")); !name.empty())
                 by_name[lower_case(name)].push_back(&top);
             for (const Tag& tag : top.descendants())
                 if (is_message_flow_reference(tag))

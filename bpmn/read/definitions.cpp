@@ -3,6 +3,7 @@
 
 #include "bpmn/read/names.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -60,7 +61,9 @@ bool flag_of(const Tag& tag, const char* attribute, bool if_absent) {
 }
 
 Element element_of(const Tag& tag) {
-    return {.id = std::string(trimmed(tag.attribute("id"))), .name = tidied(tag.attribute("name")), .line = tag.line};
+    return {.id = std::string(trimmed(tag.attribute("id"))),
+            .name = lts::single_spaced(tag.attribute("name")),
+            .line = tag.line};
 }
 
 std::string documentation_of(const Tag& tag) {

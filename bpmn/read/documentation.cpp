@@ -1,6 +1,7 @@
 #include "bpmn/read/documentation.hpp"
 
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <algorithm>
 
@@ -10,8 +11,9 @@ std::optional<std::string> after_keyword(std::string_view line, Keywords keyword
     // Chinese and Japanese keyboards give the wide one.
     for (const std::string_view colon : {":", "\uff1a"})
         if (const auto at = line.find(colon);
-            at != std::string_view::npos && std::ranges::count(keywords, lower_case(tidied(line.substr(0, at)))) > 0)
-            return tidied(line.substr(at + colon.size()));
+            at != std::string_view::npos &&
+            std::ranges::count(keywords, lower_case(lts::single_spaced(line.substr(0, at)))) > 0)
+            return lts::single_spaced(line.substr(at + colon.size()));
     return std::nullopt;
 }
 
@@ -26,7 +28,7 @@ std::vector<std::string> split_names(std::string_view text, std::string_view sep
     std::vector<std::string> names;
     while (!text.empty()) {
         const auto part = text.substr(0, text.find_first_of(separators));
-        if (std::string name = tidied(part); !name.empty()) names.push_back(std::move(name));
+        if (std::string name = lts::single_spaced(part); !name.empty()) names.push_back(std::move(name));
         text.remove_prefix(std::min(part.size() + 1, text.size()));
     }
     return names;

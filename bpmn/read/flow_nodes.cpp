@@ -2,6 +2,7 @@
 
 #include "bpmn/read/names.hpp"
 #include "bpmn/read/timing.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -141,9 +142,9 @@ std::vector<const Tag*> event_definitions(const Tag& event, const Definitions& f
         if (child.name == "eventDefinitionRef" || child.name == "eventDefinitionRefs") {
             definition = file.find(child.text(), event);
             if (definition == nullptr || !definition->name.ends_with("EventDefinition"))
-                refuse(
-                    event, "dangling-reference",
-                    fmt::format("refers to the event definition '{}', which is not in the file", tidied(child.text())));
+                refuse(event, "dangling-reference",
+                       fmt::format("refers to the event definition '{}', which is not in the file",
+                                   lts::single_spaced(child.text())));
         }
         if (definition->name.ends_with("EventDefinition")) definitions.push_back(definition);
     }

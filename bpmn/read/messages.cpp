@@ -2,7 +2,7 @@
 // list participants that take no part.
 #include "bpmn/read/messages.hpp"
 
-#include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
@@ -53,7 +53,7 @@ std::vector<MessageReader::Drawn> MessageReader::drawn_messages(const Tag& task)
         if (flow == nullptr || !is(*flow, "messageFlow")) {
             findings_.warn(task, "dangling-message-flow",
                            fmt::format("refers to the message flow '{}', which is not in the file and is left out",
-                                       tidied(child.text())));
+                                       lts::single_spaced(child.text())));
             continue;
         }
         if (std::ranges::find(flows, flow) != flows.end()) continue;
@@ -133,7 +133,8 @@ std::vector<Message> MessageReader::from_initiator(const Tag& activity, const La
             band = participant(child.text(), activity);
             if (band == nullptr)
                 refuse(activity, "dangling-reference",
-                       fmt::format("refers to the participant '{}', which is not in the file", tidied(child.text())));
+                       fmt::format("refers to the participant '{}', which is not in the file",
+                                   lts::single_spaced(child.text())));
         }
         if (band == nullptr) continue;
         ++bands;

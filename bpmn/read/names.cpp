@@ -1,7 +1,5 @@
 #include "bpmn/read/names.hpp"
 
-#include "lts/support/spelling.hpp"
-
 #include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
@@ -19,8 +17,6 @@ std::string_view trimmed(std::string_view text) {
     while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
     return text;
 }
-
-std::string tidied(std::string_view name) { return lts::single_spaced(name); }
 
 std::string lower_case(std::string_view name) {
     std::string result(name);

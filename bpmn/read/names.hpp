@@ -1,4 +1,4 @@
-// How the names in a file are tidied and compared. All text is valid UTF-8.
+// How the names in a file are trimmed and compared. All text is valid UTF-8.
 #pragma once
 
 #include <string>
@@ -7,9 +7,6 @@
 namespace chorvet::bpmn {
 
 std::string_view trimmed(std::string_view text);
-
-// Trimmed, with each run of white space as one space.
-std::string tidied(std::string_view name);
 
 // Equal for names that differ only in letter case.
 std::string lower_case(std::string_view name);

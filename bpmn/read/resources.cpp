@@ -3,6 +3,7 @@
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -33,7 +34,8 @@ std::vector<Amount> amounts_in(const std::string& documentation, Keywords keywor
     for (const std::string& line : keyword_lines(documentation, keywords)) {
         for (const std::string& item : split_names(line, ",;")) {
             if (const auto sign = item.rfind('='); sign != std::string::npos)
-                amounts.push_back({tidied(item.substr(0, sign)), tidied(item.substr(sign + 1))});
+                amounts.push_back(
+                    {lts::single_spaced(item.substr(0, sign)), lts::single_spaced(item.substr(sign + 1))});
             else
                 amounts.push_back({item});
         }

@@ -4,6 +4,7 @@
 
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -56,7 +57,7 @@ std::optional<TimeWindow> take_window(std::string& name, const Tag& tag, Finding
         const std::string bracketed(trimmed(std::string_view(name).substr(open + 1, name.size() - open - 2)));
         if (calculus::parse_window(bracketed) || is_meant_as_window(bracketed)) {
             window = window_from(bracketed, tag);
-            name = tidied(name.substr(0, open));
+            name = lts::single_spaced(name.substr(0, open));
         } else {
             doubtful = has_dots(bracketed) || has_duration(bracketed);
         }
@@ -97,7 +98,8 @@ std::string_view period_of(std::string_view cycle) {
 } // namespace
 
 Label read_label(const Tag& tag, Findings& findings) {
-    return with_window({.name = tidied(tag.attribute("name")), .documentation = documentation_of(tag)}, tag, findings);
+    return with_window({.name = lts::single_spaced(tag.attribute("name")), .documentation = documentation_of(tag)}, tag,
+                       findings);
 }
 
 Label with_window(Label label, const Tag& tag, Findings& findings) {
@@ -119,7 +121,7 @@ std::optional<Duration> read_delay(const Tag& event, const Tag& timer_definition
     for (const Tag& child : timer_definition.children()) {
         const bool is_cycle = is(child, "timeCycle");
         if (!is_cycle && !is(child, "timeDuration") && !is(child, "timeDate")) continue;
-        const std::string text = tidied(child.text());
+        const std::string text = lts::single_spaced(child.text());
         if (const auto delay = calculus::parse_duration(is_cycle ? period_of(text) : text)) {
             if (is_cycle && !text.starts_with("R1/") && !flag_of(event, "cancelActivity", true))
                 findings.warn(event, "timer-cycle",

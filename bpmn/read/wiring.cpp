@@ -3,6 +3,7 @@
 
 #include "bpmn/read/flow_nodes.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -98,8 +99,9 @@ private:
     std::string link_name(const Tag& event, const Tag& definition) const {
         const Tag* target = file_.follow(definition, "target");
         const Tag& named = target != nullptr && is(*target, "linkEventDefinition") ? *target : definition;
-        const std::string name = tidied(named.attribute("name"));
-        return name.empty() ? tidied((&named == &definition ? event : named.parent()).attribute("name")) : name;
+        const std::string name = lts::single_spaced(named.attribute("name"));
+        return name.empty() ? lts::single_spaced((&named == &definition ? event : named.parent()).attribute("name"))
+                            : name;
     }
 
     void join(const Link& link) {

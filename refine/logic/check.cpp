@@ -3,7 +3,7 @@
 // them. The search stops when nothing is left to decide.
 #include "refine/logic/check.hpp"
 
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/evidence.hpp"
 
 #include <list>

@@ -4,6 +4,7 @@
 #include "bpmn/read/messages.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <algorithm>
 #include <array>
@@ -65,7 +66,7 @@ void dress_event(Shape& shape, const Tag& tag, const Definitions& file) {
         if (icon == Icon::none) continue;
         shape.icon = shape.icon == Icon::none ? icon : Icon::multiple;
         if (const Tag* length = child_of(*definition, "timeDuration"); length != nullptr && shape.label.empty())
-            shape.label = tidied(length->text());
+            shape.label = lts::single_spaced(length->text());
     }
 }
 
@@ -167,12 +168,12 @@ std::optional<Shape> shape_for(const Tag& tag, const Definitions& file, const Pl
             shape.label += " [" + element_of(*state).name + "]";
     } else if (tag.name == "textAnnotation") {
         shape.figure = Figure::annotation;
-        if (const Tag* text = child_of(tag, "text")) shape.label = tidied(text->text());
+        if (const Tag* text = child_of(tag, "text")) shape.label = lts::single_spaced(text->text());
     } else if (tag.name == "group") {
         shape.figure = Figure::group;
         shape.dashed = true;
         if (const Tag* value = look_up_reference(file, tag, "categoryValueRef"))
-            shape.label = tidied(value->attribute("value"));
+            shape.label = lts::single_spaced(value->attribute("value"));
     } else {
         return {};
     }

@@ -1,7 +1,7 @@
 #include "bpmn/import/activities/annotations.hpp"
 
-#include "bpmn/read/names.hpp"
 #include "bpmn/read/timing.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
@@ -20,9 +20,9 @@ using Tuple = std::map<std::string, std::string>;
 std::vector<std::string> tagged_values(const Xmi& xmi, const Tag& tag, const char* property) {
     std::vector<std::string> values;
     for (const Tag* stereotype : xmi.stereotypes(tag)) {
-        values.push_back(tidied(stereotype->attribute(property)));
+        values.push_back(lts::single_spaced(stereotype->attribute(property)));
         for (const Tag& child : stereotype->children())
-            if (child.name == property) values.push_back(tidied(child.text()));
+            if (child.name == property) values.push_back(lts::single_spaced(child.text()));
     }
     std::erase_if(values, [](const std::string& value) { return value.empty() || value == "null"; });
     return values;
@@ -36,8 +36,8 @@ Tuple tuple_of(const std::string& text) {
     for (std::size_t at = 0; at < items.size(); ++at) {
         const auto sign = items[at].find('=');
         const std::string by_position = at == 0 ? "value" : "unit";
-        const std::string key = sign == std::string::npos ? by_position : tidied(items[at].substr(0, sign));
-        tuple.try_emplace(key == "expr" ? "value" : key, tidied(items[at].substr(sign + 1)));
+        const std::string key = sign == std::string::npos ? by_position : lts::single_spaced(items[at].substr(0, sign));
+        tuple.try_emplace(key == "expr" ? "value" : key, lts::single_spaced(items[at].substr(sign + 1)));
     }
     return tuple;
 }
@@ -90,10 +90,10 @@ std::optional<TimeWindow> marte_window(const Xmi& xmi, const Tag& tag, Findings&
 std::optional<TimeWindow> take_exact_duration(std::string& name) {
     const auto open = name.rfind('(');
     if (open == std::string::npos || open == 0 || !name.ends_with(')')) return std::nullopt;
-    const std::string inside = tidied(name.substr(open + 1, name.size() - open - 2));
+    const std::string inside = lts::single_spaced(name.substr(open + 1, name.size() - open - 2));
     const auto duration = inside == "0" ? std::nullopt : calculus::parse_duration(inside);
     const auto window = duration ? std::optional(TimeWindow{*duration, duration}) : std::nullopt;
-    if (window) name = tidied(name.substr(0, open));
+    if (window) name = lts::single_spaced(name.substr(0, open));
     return window;
 }
 

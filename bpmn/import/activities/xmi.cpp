@@ -2,6 +2,7 @@
 
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 namespace chorvet::bpmn::uml {
 namespace {
@@ -32,11 +33,12 @@ std::string_view type_of(const Tag& tag) {
 std::string_view id_of(const Tag& tag) { return prefixed_attribute(tag, "id"); }
 
 Element identity_of(const Tag& tag) {
-    return {.id = std::string(id_of(tag)), .name = tidied(tag.attribute("name")), .line = tag.line};
+    return {.id = std::string(id_of(tag)), .name = lts::single_spaced(tag.attribute("name")), .line = tag.line};
 }
 
 std::string value_text(const Tag& specification) {
-    const std::string text = tidied(std::string(specification.attribute("value")) + body_text(specification));
+    const std::string text =
+        lts::single_spaced(std::string(specification.attribute("value")) + body_text(specification));
     return text.empty() && type_of(specification) == "LiteralBoolean" ? "false" : text;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bpmn/read/names.hpp"
 #include "bpmn/remarks.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/core.h>
@@ -28,7 +29,8 @@ Objects parse_object_label(std::string_view label) {
     boost::split(states, inside, [](char letter) { return letter == '|'; });
     if (trimmed(inside) == "*") states = {""};
     Objects objects;
-    for (const std::string& state : states) objects.push_back({tidied(label.substr(0, bracket)), tidied(state)});
+    for (const std::string& state : states)
+        objects.push_back({lts::single_spaced(label.substr(0, bracket)), lts::single_spaced(state)});
     return objects;
 }
 

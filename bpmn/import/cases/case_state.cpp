@@ -1,7 +1,6 @@
 #include "bpmn/import/cases/case_state.hpp"
 
 #include "bpmn/read/json.hpp"
-#include "bpmn/read/names.hpp"
 #include "bpmn/read/xml/encoding.hpp"
 #include "lts/support/spelling.hpp"
 
@@ -67,7 +66,7 @@ private:
         if (!value.is_string())
             refuse(value.is_object() && !value.empty() ? value.begin().key() : "",
                    fmt::format("expected a name in quotes, not {:.60}", value.dump()));
-        return tidied(value.get<std::string>());
+        return lts::single_spaced(value.get<std::string>());
     }
 
     ObjectState object_named(const nlohmann::json& value) const {

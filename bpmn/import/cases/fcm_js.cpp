@@ -5,6 +5,7 @@
 #include "bpmn/import/zip.hpp"
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -60,7 +61,7 @@ private:
     }
 
     const std::string& declare(const Tag& tag) {
-        return names_[std::string(tag.attribute("id"))] = tidied(tag.attribute("name"));
+        return names_[std::string(tag.attribute("id"))] = lts::single_spaced(tag.attribute("name"));
     }
 
     const std::string& name_of(std::string_view id, const Tag& user) const {
@@ -83,7 +84,9 @@ private:
         for (const Tag& drawn : root.children()) {
             if (drawn.name != "olc") continue;
             const auto type =
-                names_.try_emplace(std::string(drawn.attribute("classRef")), tidied(drawn.attribute("name"))).first;
+                names_
+                    .try_emplace(std::string(drawn.attribute("classRef")), lts::single_spaced(drawn.attribute("name")))
+                    .first;
             LifeCycle& cycle = cycles_[names_[std::string(drawn.attribute("id"))] = type->second];
             for (const Tag& tag : drawn.children())
                 if (tag.name == "state") cycle.states.push_back(declare(tag));

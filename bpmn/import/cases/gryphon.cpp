@@ -5,6 +5,7 @@
 #include "bpmn/read/json.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/read/xml/encoding.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -23,7 +24,7 @@ const json& member(const json& object, const char* key) {
 }
 
 std::string text_member(const json& object, const char* key) {
-    return member(object, key).is_null() ? "" : tidied(member(object, key).get<std::string>());
+    return member(object, key).is_null() ? "" : lts::single_spaced(member(object, key).get<std::string>());
 }
 
 class GryphonReader {

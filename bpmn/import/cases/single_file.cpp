@@ -1,6 +1,7 @@
 #include "bpmn/import/cases/fragments.hpp"
 #include "bpmn/read/documentation.hpp"
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <boost/algorithm/string/finder.hpp>
 #include <boost/algorithm/string/iter_find.hpp>
@@ -21,10 +22,10 @@ void read_life_cycle_line(const Tag& process, const std::string& text, CaseModel
     std::vector<std::string> states;
     std::string chain = boost::replace_all_copy(text.substr(colon + 1), "\u2192", "->");
     boost::iter_split(states, chain, boost::first_finder("->"));
-    std::ranges::transform(states, states.begin(), tidied);
+    std::ranges::transform(states, states.begin(), lts::single_spaced);
     if (colon == std::string::npos || colon == 0 || std::ranges::count(states, "") > 0)
         refuse(process, "bad-life-cycle", fmt::format("has the life cycle '{}'; write 'Class: first -> second'", text));
-    LifeCycle& cycle = model.life_cycles[tidied(text.substr(0, colon))];
+    LifeCycle& cycle = model.life_cycles[lts::single_spaced(text.substr(0, colon))];
     for (std::size_t at = 0; at < states.size(); ++at) {
         if (std::ranges::count(cycle.states, states[at]) == 0) cycle.states.push_back(states[at]);
         if (at > 0) cycle.transitions.emplace(states[at - 1], states[at]);

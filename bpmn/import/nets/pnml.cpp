@@ -4,6 +4,7 @@
 #include "bpmn/import/nets/numbers.hpp"
 #include "bpmn/read/names.hpp"
 #include "lts/support/diagnostic.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -18,8 +19,8 @@ using xml::Tag;
 // PIPE and the first PNML grammar write <value> for <text>.
 std::string pnml_text(const Tag& label) {
     for (const char* name : {"text", "value"})
-        if (const Tag* inner = label.child(name)) return tidied(inner->text());
-    return tidied(label.text());
+        if (const Tag* inner = label.child(name)) return lts::single_spaced(inner->text());
+    return lts::single_spaced(label.text());
 }
 
 std::string pnml_name(const Tag& tag) {

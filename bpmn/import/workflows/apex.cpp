@@ -2,6 +2,7 @@
 #include "bpmn/import/workflows/apex.hpp"
 
 #include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -72,7 +73,7 @@ private:
                              fmt::format("a workflow may have {} activities and connections", most_inlined), line);
         workflow_.connections.push_back(
             {from, to, static_cast<std::uint32_t>(workflow_.labels.size()), line, completes});
-        workflow_.labels.push_back({tidied(name)});
+        workflow_.labels.push_back({lts::single_spaced(name)});
     }
 
     // A name of the caller never stands for something inside the callee.
@@ -86,8 +87,9 @@ private:
             if (!numbers.emplace(activity.key, count()).second)
                 throw InputError("bad-workflow", fmt::format("two activities have the id {}", activity.key),
                                  activity.line);
-            Workflow::Activity added{activity.id.empty() ? activity.key : activity.id, tidied(activity.name),
-                                     kind_of(activity), static_cast<std::uint16_t>(file_number), activity.line};
+            Workflow::Activity added{activity.id.empty() ? activity.key : activity.id,
+                                     lts::single_spaced(activity.name), kind_of(activity),
+                                     static_cast<std::uint16_t>(file_number), activity.line};
             if (added.kind == Workflow::Kind::start) {
                 copy.start = count();
                 ++starts;

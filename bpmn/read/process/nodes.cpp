@@ -3,6 +3,7 @@
 #include "bpmn/read/flow_nodes.hpp"
 #include "bpmn/read/names.hpp"
 #include "bpmn/read/timing.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -73,7 +74,7 @@ private:
         if (facts_.type == "sendTask" || facts_.type == "receiveTask")
             facts_.triggers.push_back({TriggerKind::message, name_behind(tag_, "messageRef")});
         if (const Tag* operation = file_.follow(tag_, "operationRef"))
-            facts_.operation = {.service = tidied(operation->node.parent().attribute("name").value()),
+            facts_.operation = {.service = lts::single_spaced(operation->node.parent().attribute("name").value()),
                                 .request = name_behind(*operation, "inMessageRef"),
                                 .reply = name_behind(*operation, "outMessageRef")};
         for (const char* quantity : {"startQuantity", "completionQuantity"})
@@ -82,7 +83,7 @@ private:
         for (const Tag& child : tag_.children()) {
             if (!is_performer(child)) continue;
             std::string name = name_behind(child, "resourceRef");
-            if (name.empty()) name = tidied(child.attribute("name"));
+            if (name.empty()) name = lts::single_spaced(child.attribute("name"));
             if (!name.empty()) facts_.performers.push_back(std::move(name));
         }
     }
@@ -98,7 +99,7 @@ private:
         }
         for (const char* attribute : {spelling.code, "name", "id"})
             if (attribute != nullptr && !trimmed(target->attribute(attribute)).empty())
-                return tidied(target->attribute(attribute));
+                return lts::single_spaced(target->attribute(attribute));
         return {};
     }
 

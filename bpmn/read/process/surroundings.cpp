@@ -1,7 +1,7 @@
 #include "bpmn/read/process/surroundings.hpp"
 
-#include "bpmn/read/names.hpp"
 #include "bpmn/read/timing.hpp"
+#include "lts/support/spelling.hpp"
 
 #include <fmt/core.h>
 
@@ -28,14 +28,14 @@ public:
         const bool is_store = is(shown, "dataStoreReference") || is(shown, "dataStore");
         const Tag* behind = file_.follow(shown, is_store ? "dataStoreRef" : "dataObjectRef");
         Element element = element_of(behind != nullptr ? *behind : shown);
-        if (const auto label = tidied(shown.attribute("name")); !label.empty()) element.name = label;
+        if (const auto label = lts::single_spaced(shown.attribute("name")); !label.empty()) element.name = label;
 
         DataUse use;
         if (const auto open = element.name.rfind('['); open != std::string::npos && element.name.ends_with(']')) {
-            use.state = tidied(element.name.substr(open + 1, element.name.size() - open - 2));
-            element.name = tidied(element.name.substr(0, open));
+            use.state = lts::single_spaced(element.name.substr(open + 1, element.name.size() - open - 2));
+            element.name = lts::single_spaced(element.name.substr(0, open));
         }
-        if (const Tag* state = child_of(shown, "dataState")) use.state = tidied(state->attribute("name"));
+        if (const Tag* state = child_of(shown, "dataState")) use.state = lts::single_spaced(state->attribute("name"));
 
         // Editors give each drawn copy of an object a new one behind it, so the name says which are the same.
         const auto [entry, is_new] = by_name_.try_emplace(element.name.empty() ? '#' + element.id : element.name,

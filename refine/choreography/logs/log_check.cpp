@@ -88,7 +88,7 @@ Result LogCheck::result(const std::vector<std::string>& files, const EventCounts
         result.counterexample = deviations_->counterexample(*result.log);
     }
     result.stats.states += judge_->follower().place_count();
-    result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+    result.stats.seconds = watch_.seconds();
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include "bpmn/encode/encode.hpp"
 #include "refine/choreography/check.hpp"
 #include "refine/choreography/logs/log.hpp"
+#include "refine/core/effort.hpp"
 
 #include <memory>
 
@@ -54,7 +55,7 @@ private:
     CaseCounts cases_;
     std::optional<Reason> doubt_;
     Stats stats_;
-    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+    Stopwatch watch_;
 };
 
 } // namespace chorvet::refine

@@ -17,7 +17,7 @@ bool is_numeral(char letter) { return letter >= '0' && letter <= '9'; }
 
 // In lower case, with one space for each run of separators.
 std::string name_in_words(std::string_view name) {
-    std::string words = bpmn::lower_case(bpmn::tidied(name));
+    std::string words = bpmn::lower_case(lts::single_spaced(name));
     std::ranges::replace_if(words, is_separator, ' ');
     return lts::single_spaced(words);
 }

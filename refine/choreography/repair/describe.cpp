@@ -1,6 +1,6 @@
 #include "refine/choreography/repair/describe.hpp"
 
-#include "bpmn/read/names.hpp"
+#include "lts/support/spelling.hpp"
 #include "refine/choreography/repair/draft.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ std::string plain_words(const std::string& name) {
         words, [](char character) { return std::string_view("[]).").find(character) != std::string_view::npos; }, ' ');
     for (std::size_t at = 0; (at = words.find("\u2026")) != std::string::npos;)
         words.replace(at, std::string_view("\u2026").size(), " ");
-    return bpmn::tidied(words);
+    return lts::single_spaced(words);
 }
 
 class Neighbourhood {
@@ -102,7 +102,7 @@ void name_messages(const bpmn::Diagram& diagram, bpmn::Edits& edits, std::set<st
     for (auto& [gap, messages] : edits.added) {
         const Neighbourhood neighbourhood(piece.passages, gap);
         for (bpmn::Message& message : messages) {
-            const std::string name = bpmn::tidied(neighbourhood.name_for(message));
+            const std::string name = lts::single_spaced(neighbourhood.name_for(message));
             message.name = name;
             for (unsigned number = 2; !taken.insert(message.name).second; ++number)
                 message.name = fmt::format("{} #{}", name, number);

@@ -9,6 +9,7 @@
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/model.hpp"
 #include "refine/choreography/schedule/planned.hpp"
+#include "refine/core/effort.hpp"
 
 #include <chrono>
 #include <numeric>
@@ -44,7 +45,7 @@ public:
     }
 
     Findings run() && {
-        const auto began = std::chrono::steady_clock::now();
+        const Stopwatch watch;
         budget_.begin("scheduling");
         try {
             if (!options_.reduce || !by_closed_forms()) by_unfolding();
@@ -52,7 +53,7 @@ public:
             result_.reason = reason_for(reached.limit());
             result_.stats.states = budget_.states_reached();
         }
-        result_.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+        result_.stats.seconds = watch.seconds();
         findings_.results.push_back(std::move(result_));
         return std::move(findings_);
     }

@@ -3,7 +3,7 @@
 #include "refine/compliance/bounded/faults.hpp"
 #include "refine/compliance/process/faults.hpp"
 #include "refine/compliance/process/unrun.hpp"
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/smt/bounded_check.hpp"
 
 #include <fmt/core.h>
@@ -46,8 +46,8 @@ public:
 private:
     template <class Work>
     void attempt(Result& result, const Work& decide) {
-        const logic::Stopwatch watch;
-        if (const auto limit = logic::limit_met_by([&] { decide(result); })) result.reason = limit;
+        const Stopwatch watch;
+        if (const auto limit = limit_met_by([&] { decide(result); })) result.reason = limit;
         result.stats.seconds = watch.seconds();
     }
 

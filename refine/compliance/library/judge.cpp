@@ -4,7 +4,7 @@
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/compliance/library/story.hpp"
 #include "refine/compliance/library/syntax.hpp"
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/smt/bounded_check.hpp"
 #include "refine/logic/zones/zone_search.hpp"
 
@@ -135,7 +135,7 @@ void require_fit(const calculus::PropertyRule& rule, const logic::Subject& subje
 
 Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, const logic::VerifyOptions& options,
              std::vector<Diagnostic>& warnings) {
-    const logic::Stopwatch watch;
+    const Stopwatch watch;
     lts::Budget budget(options.limits);
     const Stage stage(subject, options, budget);
     WholeModel whole(stage, options);
@@ -153,7 +153,7 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
     }
     note_assumed_capacities(stage, warnings);
     logic::Answer answer;
-    if (const auto limit = logic::limit_met_by([&] { answer = answer_to(compiled.question, stage, options, budget); }))
+    if (const auto limit = limit_met_by([&] { answer = answer_to(compiled.question, stage, options, budget); }))
         answer = {.open = limit, .stats = {.states = budget.states_reached()}};
     Result result = without_a_run(whole, stage, true);
     if (answer.open)

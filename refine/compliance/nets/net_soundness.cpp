@@ -2,7 +2,7 @@
 // Only a livelock needs the edges.
 #include "refine/compliance/nets/net_soundness.hpp"
 
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/space/exploration.hpp"
 #include "refine/logic/space/fixpoints.hpp"
 
@@ -24,9 +24,9 @@ public:
     }
 
     Findings judge() {
-        const logic::Stopwatch watch;
+        const Stopwatch watch;
         budget_.begin("verifying");
-        const std::optional<Reason> limit = logic::limit_met_by([&] { explore(); });
+        const std::optional<Reason> limit = limit_met_by([&] { explore(); });
         for (Result& result : results_) {
             if (limit && is_open(result)) result.reason = limit;
             if (exploration_) result.stats = exploration_->effort();

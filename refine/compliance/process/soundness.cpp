@@ -7,7 +7,7 @@
 #include "refine/compliance/process/faults.hpp"
 #include "refine/compliance/process/space.hpp"
 #include "refine/compliance/process/unrun.hpp"
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/subject.hpp"
 
 #include <algorithm>
@@ -29,9 +29,9 @@ public:
           unrun_(model) {}
 
     Findings run() && {
-        const logic::Stopwatch watch;
+        const Stopwatch watch;
         budget_.begin("searching the process");
-        const std::optional<Reason> limit = logic::limit_met_by([&] {
+        const std::optional<Reason> limit = limit_met_by([&] {
             if (options_.reduce) attempt(true, 4);
             if (!is_all_decided() && is_open(safe)) attempt(false, 1);
             if (!is_all_decided() && results_[safe].verdict == Verdict::violated) attempt(false, 4);

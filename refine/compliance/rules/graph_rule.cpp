@@ -3,7 +3,7 @@
 #include "lts/support/spelling.hpp"
 #include "refine/compliance/graphs/search.hpp"
 #include "refine/compliance/graphs/structural.hpp"
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 
 #include <fmt/core.h>
 
@@ -96,7 +96,7 @@ std::vector<calculus::Formula> GraphRule::prepare(const logic::Subject& subject,
 Result GraphRule::conclude(const logic::Subject& subject, const logic::VerifyOptions& options,
                            std::span<Result> /*answers*/, std::vector<Diagnostic>& warnings) const {
     using enum logic::Engine;
-    const logic::Stopwatch watch;
+    const Stopwatch watch;
     lts::Budget budget(options.limits);
     budget.begin("verifying");
     const BoundRule rule(graph_, subject);

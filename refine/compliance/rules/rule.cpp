@@ -1,8 +1,8 @@
 #include "refine/compliance/rules/rule.hpp"
 
 #include "refine/compliance/rules/outlook.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/check.hpp"
-#include "refine/logic/effort.hpp"
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ Result concluded(const Rule& rule, const logic::Subject& subject, const logic::V
                  std::span<Result> answers, std::vector<Diagnostic>& diagnostics) {
     Result result = subject.blank_result();
     std::vector<Diagnostic> warnings;
-    if (const auto limit = logic::limit_met_by([&] { result = rule.conclude(subject, options, answers, warnings); }))
+    if (const auto limit = limit_met_by([&] { result = rule.conclude(subject, options, answers, warnings); }))
         result.reason = limit;
     for (const Diagnostic& warning : warnings) diagnostics.push_back(at_rule(warning, rule.text()));
     result.property = "rule";

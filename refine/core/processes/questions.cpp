@@ -5,6 +5,7 @@
 #include "calculus/script/compile.hpp"
 #include "calculus/script/evaluation/values.hpp"
 #include "calculus/script/syntax/printer.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/core/processes/explanation.hpp"
 #include "refine/core/processes/properties.hpp"
 
@@ -138,7 +139,7 @@ Result open_result(const ProcessQuestion& question) {
 }
 
 Result answer(const ProcessQuestion& question, lts::Alphabet& alphabet, bool reduce, const lts::Limits& limits) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     Result result = open_result(question);
     lts::Budget budget(limits);
     try {
@@ -153,7 +154,7 @@ Result answer(const ProcessQuestion& question, lts::Alphabet& alphabet, bool red
     } catch (const std::bad_alloc&) {
         result.reason = Reason::memory_limit;
     }
-    result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    result.stats.seconds = watch.seconds();
     return result;
 }
 

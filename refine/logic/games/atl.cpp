@@ -1,6 +1,6 @@
 #include "refine/logic/games/atl.hpp"
 
-#include "refine/logic/effort.hpp"
+#include "refine/core/effort.hpp"
 #include "refine/logic/games/commentary.hpp"
 
 namespace chorvet::refine::logic {

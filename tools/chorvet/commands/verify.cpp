@@ -6,12 +6,12 @@
 #include "tools/chorvet/commands/command.hpp"
 #include "tools/chorvet/io/input.hpp"
 #include "tools/chorvet/io/model_folder.hpp"
+#include "tools/chorvet/io/rules_file.hpp"
 #include "tools/chorvet/options/verify_options.hpp"
 #include "tools/chorvet/report/rule_drawing.hpp"
 #include "tools/chorvet/session.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace chorvet::tools {
 namespace {
@@ -21,15 +21,8 @@ using refine::compliance::Rules;
 std::vector<calculus::RuleText> rule_texts(Session& session, const RuleSource& source, bool& failed) {
     if (!source.is_file) return {{.name = source.text, .body = source.text}};
     std::vector<calculus::RuleText> texts;
-    session.attempt(source.text, {{.property = "rule"}}, [&] {
-        const refine::compliance::ModelFile file(source.text, read_input(source.text, session.limits()));
-        // As LoLA has it: one formula, with no name.
-        if (const std::filesystem::path path(source.text); path.extension() == ".formula")
-            texts = {{.name = path.stem().string(), .body = file.text(), .line = 1}};
-        else
-            texts = calculus::split_rules(file.text());
-    });
-    for (calculus::RuleText& text : texts) text.file = source.text;
+    session.attempt(source.text, {{.property = "rule"}},
+                    [&] { texts = read_rules_file(source.text, session.limits()); });
     failed = failed || texts.empty();
     return texts;
 }

@@ -1,14 +1,17 @@
 // --to smt2: what `verify --engine smt` would ask Z3, at one bound.
-#include "calculus/formulas/rules_file.hpp"
 #include "refine/compliance/activities/subject.hpp"
 #include "refine/compliance/bounded/bounded.hpp"
 #include "refine/compliance/library/judge.hpp"
 #include "refine/compliance/models/model_kind.hpp"
 #include "tools/chorvet/exports/export_format.hpp"
 #include "tools/chorvet/io/input.hpp"
+#include "tools/chorvet/io/rules_file.hpp"
 #include "tools/chorvet/io/terminal.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
 
 namespace chorvet::tools {
 namespace {
@@ -32,9 +35,7 @@ std::vector<calculus::RuleText> rules_to_export(const ExportRequest& request) {
     for (const std::string& formula : request.formulas) rules.push_back({.name = formula, .body = formula});
     for (const std::string& path : request.rules_files) {
         blaming({.file = path}, [&] {
-            const compliance::ModelFile file(path, read_input(path, request.options.check.limits));
-            for (const calculus::RuleText& rule : calculus::split_rules(file.text()))
-                rules.emplace_back(rule).file = path;
+            std::ranges::move(read_rules_file(path, request.options.check.limits), std::back_inserter(rules));
         });
     }
     return rules;

@@ -3,6 +3,7 @@
 #include "bpmn/read/names.hpp"
 #include "lts/bisimulation/minimise.hpp"
 #include "lts/minimise_deterministic.hpp"
+#include "lts/support/spelling.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "tools/chorvet/choreographies.hpp"
 #include "tools/chorvet/exports/common/network.hpp"
@@ -42,7 +43,7 @@ bpmn::Diagram diagram_to_export(const ExportRequest& request) {
 calculus::PeerId peer_named(const std::string& name, const bpmn::Diagram& diagram) {
     std::vector<std::string> names;
     for (const bpmn::Element& peer : diagram.peers) {
-        if (bpmn::lower_case(peer.name) == bpmn::lower_case(bpmn::tidied(name)))
+        if (bpmn::lower_case(peer.name) == bpmn::lower_case(lts::single_spaced(name)))
             return static_cast<calculus::PeerId>(names.size());
         names.push_back(fmt::format("'{}'", peer.name));
     }

@@ -7,7 +7,7 @@
 #include <new>
 #include <optional>
 
-namespace chorvet::refine::logic {
+namespace chorvet::refine {
 
 class Stopwatch {
 public:
@@ -30,4 +30,4 @@ std::optional<Reason> limit_met_by(const Work& work) {
     }
 }
 
-} // namespace chorvet::refine::logic
+} // namespace chorvet::refine
