@@ -70,7 +70,7 @@ private:
     void read_item() {
         values_ = {};
         type_ = Type::unknown;
-        if (tokens_.peek(1).kind == TokenKind::word && tokens_.peek(1).text != "in") read_type();
+        if (tokens_.peek(1).kind == TokenKind::word && !tokens_.peek(1).is({"in"})) read_type();
         if (tokens_.peek().kind != TokenKind::word || !calculus::parse_guard(tokens_.peek().text + " = 0"))
             tokens_.fail("expected the name of a variable");
         name_ = tokens_.take().text;

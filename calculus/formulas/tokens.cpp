@@ -3,11 +3,13 @@
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/spelling.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <locale>
 
 namespace chorvet::calculus {
 namespace {
@@ -31,7 +33,9 @@ bool starts_with_word_letter(std::string_view text) {
 } // namespace
 
 bool FormulaToken::is(std::initializer_list<std::string_view> spellings) const {
-    return kind != Kind::braced && kind != Kind::quoted && std::ranges::count(spellings, text) > 0;
+    return kind != Kind::braced && kind != Kind::quoted && std::ranges::any_of(spellings, [&](std::string_view one) {
+               return ignores_case ? boost::iequals(text, one, std::locale::classic()) : text == one;
+           });
 }
 
 FormulaTokens::FormulaTokens(std::string_view text, Dialect dialect) : text_(text), dialect_(dialect) {
@@ -56,7 +60,8 @@ FormulaToken FormulaTokens::scan(std::size_t& at) const {
         ++at;
     if (at == begin) fail_at(at, "this sign is not part of a formula; a name that holds it needs braces");
     const std::string_view text = text_.substr(begin, at - begin);
-    return {text.find_first_not_of("0123456789") == std::string_view::npos ? number : word, std::string(text), begin};
+    if (text.find_first_not_of("0123456789") == std::string_view::npos) return {number, std::string(text), begin};
+    return {word, std::string(text), begin, has_values};
 }
 
 std::optional<FormulaToken> FormulaTokens::scan_value_part(std::size_t& at) const {

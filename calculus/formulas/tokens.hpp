@@ -22,6 +22,7 @@ struct FormulaToken {
     Kind kind = Kind::end;
     std::string text;       // A braced name comes without its braces, and with its white space tidied.
     std::size_t offset = 0; // In bytes.
+    bool ignores_case = false;
 
     // Whether it is a sign or a word with one of these spellings.
     bool is(std::initializer_list<std::string_view> spellings) const;
@@ -41,7 +42,8 @@ struct FormulaToken {
 
 class FormulaTokens {
 public:
-    // With values, it also takes quoted text, negative numbers, paths, colons and semicolons.
+    // With values, it also takes quoted text, negative numbers, paths, colons and semicolons, and its keywords in any
+    // letter case. In a plain formula, case tells an operator from a name.
     enum class Dialect : std::uint8_t { plain, with_values };
 
     // Throws InputError. `text` must outlive the tokens.

@@ -75,8 +75,8 @@ public:
 
     Value literal() {
         if (sees_kind(FormulaToken::Kind::quoted)) return tokens().take().text;
-        if (tokens().accept({"true", "True", "TRUE"})) return true;
-        if (tokens().accept({"false", "False", "FALSE"})) return false;
+        if (tokens().accept({"true"})) return true;
+        if (tokens().accept({"false"})) return false;
         tokens().accept({"+"});
         const bool is_bare = sees_kind(FormulaToken::Kind::number) || sees_kind(FormulaToken::Kind::word);
         const auto number = is_bare ? exact_number(tokens().take().text) : std::nullopt;

@@ -3,11 +3,9 @@
 #include "lts/support/diagnostic.hpp"
 #include "lts/support/spelling.hpp"
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <locale>
 #include <map>
 
 namespace chorvet::calculus {
@@ -15,19 +13,19 @@ namespace {
 
 using WordKind = FormulaToken::Kind;
 
-FormulaToken in_lower_case(FormulaToken token) {
-    boost::to_lower(token.text, std::locale::classic());
-    return token;
-}
-
 bool is_rule_word(const FormulaToken& token) {
-    return token.is({"if", "then", "always", "never", "and",     "or", "no",   "not",      "another",  "it",
-                     "as", "with", "before", "after", "between", "is", "only", "requires", "excludes", "at"});
+    return token.is({"where", "if",      "then",    "always", "never",    "and",      "or",
+                     "no",    "not",     "another", "it",     "as",       "with",     "before",
+                     "after", "between", "is",      "only",   "requires", "excludes", "at"});
 }
 
 bool is_activity_name(const FormulaToken& token) {
     return token.kind == WordKind::braced || token.kind == WordKind::quoted ||
            (token.kind == WordKind::word && !is_rule_word(token));
+}
+
+bool is_binary_operator(const FormulaToken& token) {
+    return token.kind == WordKind::word && (token.text == "U" || token.text == "R");
 }
 
 std::string_view without_full_stop(std::string_view text) {
@@ -40,19 +38,21 @@ public:
         : text_(without_full_stop(text)), tokens_(text_, FormulaTokens::Dialect::with_values) {}
 
     RuleGraph parse() && {
-        if (tokens_.accept({"if", "If"})) {
+        if (tokens_.accept({"if"})) {
             read_pattern();
             if (tokens_.sees({"or"})) tokens_.fail("an antecedent cannot have 'or'; write a rule for each case");
             if (!accept_word("then")) fail("expected 'then'");
             read_alternatives([&] { read_pattern(); });
-        } else if (tokens_.accept({"always", "Always"})) {
+        } else if (tokens_.accept({"always"})) {
             read_alternatives([&] { read_pattern(); });
-        } else if (tokens_.accept({"never", "Never"})) {
+        } else if (tokens_.accept({"never"})) {
             begin_consequence();
             read_new_node(true);
         } else {
             read_short_form();
         }
+        rule_.may_not_apply = accept_word("where");
+        if (rule_.may_not_apply) tokens_.expect("applicable");
         if (tokens_.peek().kind != WordKind::end) fail("expected the end of the rule");
         require_satisfiable();
         return std::move(rule_);
@@ -63,9 +63,8 @@ private:
 
     [[noreturn]] void fail(const std::string& problem) const {
         const FormulaToken& next = tokens_.peek();
-        if (next.kind != WordKind::word || is_rule_word(next)) tokens_.fail(problem);
-        tokens_.fail(problem + (is_rule_word(in_lower_case(next)) ? "; the words of a rule are in lower case"
-                                                                  : "; a name of several words needs braces"));
+        const bool continues_a_name = next.kind == WordKind::word && !is_rule_word(next);
+        tokens_.fail(problem + (continues_a_name ? "; a name of several words needs braces" : ""));
     }
 
     // A comma may stand where a reader would pause.
@@ -261,15 +260,16 @@ bool is_rule_graph(std::string_view text) {
     try {
         const FormulaTokens tokens(text, FormulaTokens::Dialect::with_values);
         const FormulaToken& second = tokens.peek(1);
-        if (tokens.sees({"if", "If", "always", "Always", "never", "Never"}))
-            return second.is({"no"}) || (is_activity_name(second) && !second.is({"U", "R"}));
+        if (tokens.sees({"if", "always", "never"}))
+            return second.is({"no"}) || (is_activity_name(second) && !is_binary_operator(second));
         // "F requires" and "X with" are formulas about places of those names.
         const bool is_operator =
             tokens.peek().kind == WordKind::word && tokens.peek().text.find_first_not_of("AEFGX") == std::string::npos;
-        // No formula has such a word after a braced name, so the parser may say what is wrong with its capitals.
-        const FormulaToken verb = tokens.peek().kind == WordKind::braced ? in_lower_case(second) : second;
-        return is_activity_name(tokens.peek()) && verb.is({"is", "only", "requires", "excludes", "at", "with"}) &&
-               (!is_operator || tokens.peek(2).kind == WordKind::braced || tokens.peek(2).kind == WordKind::word);
+        const bool has_object = tokens.peek(2).kind == WordKind::braced ||
+                                (tokens.peek(2).kind == WordKind::word && !tokens.peek(2).is({"and", "or"}) &&
+                                 !is_binary_operator(tokens.peek(2)));
+        return is_activity_name(tokens.peek()) && second.is({"is", "only", "requires", "excludes", "at", "with"}) &&
+               (!is_operator || has_object);
     } catch (const InputError&) {
         return text.starts_with("if ") || text.starts_with("always ") || text.starts_with("never ");
     }

@@ -45,6 +45,7 @@ struct RuleGraph {
     std::vector<RuleNode> nodes;
     std::vector<RuleEdge> edges;
     std::size_t parts = 1;
+    bool may_not_apply = false; // It ends in "where applicable", and so may name what no model has.
 
     RuleNodes occurrences(std::size_t part) const;
     RuleNodes absences(std::size_t part) const;

@@ -84,13 +84,28 @@ TEST_CASE("an 'else' belongs to the nearest 'if', and never to 'implies'", "[for
     CHECK_THROWS_WITH(parse_property_rule("safe implies safe else safe"), Catch::Contains("at 'else"));
 }
 
+TEST_CASE("the words of a rule graph may be in any letter case, and its names keep theirs", "[formula]") {
+    const std::string text = "IF Ship WITH Paid = TRUE Then NO Cancel Before It, Where Applicable";
+    REQUIRE(is_rule_graph(text));
+    const RuleGraph rule = parse_rule_graph(text);
+    REQUIRE(rule.nodes.size() == 2);
+    CHECK(rule.nodes[0].activity == "Ship");
+    CHECK(rule.nodes[0].condition_text == "Paid = TRUE");
+    CHECK(rule.nodes[1].activity == "Cancel");
+    CHECK(rule.nodes[1].is_absence);
+    CHECK(rule.edges == std::vector<RuleEdge>{{1, 0, 1}});
+    CHECK(rule.may_not_apply);
+    CHECK(parse_rule_graph("never a with x > 1 where applicable").nodes[0].condition_text == "x > 1");
+    CHECK_FALSE(parse_rule_graph("{a} Only After {b}").may_not_apply);
+}
+
 TEST_CASE("a rule is taken for the kind that it was meant as", "[formula]") {
     CHECK(looks_like_property_rule("safe && option-to-complete"));
     CHECK(looks_like_property_rule("if completes then executed {a}"));
     CHECK_FALSE(looks_like_property_rule("safe and completes"));
     CHECK_FALSE(is_rule_graph("AG Only and b"));
-    REQUIRE(is_rule_graph("{a} Only After {b}"));
-    CHECK_THROWS_WITH(parse_rule_graph("{a} Only After {b}"), Catch::Contains("lower case"));
+    CHECK_FALSE(is_rule_graph("Always U b"));
+    CHECK(is_rule_graph("always u"));
     REQUIRE(is_rule_graph("never 'open"));
     CHECK_THROWS_WITH(parse_rule_graph("never 'open"), Catch::Contains("never closed"));
 }

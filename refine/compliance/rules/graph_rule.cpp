@@ -1,6 +1,5 @@
 #include "refine/compliance/rules/graph_rule.hpp"
 
-#include "lts/support/spelling.hpp"
 #include "refine/compliance/graphs/search.hpp"
 #include "refine/compliance/graphs/structural.hpp"
 #include "refine/core/effort.hpp"
@@ -15,17 +14,6 @@ namespace {
 
 using graphs::BoundRule;
 using process::ProcessSubject;
-
-// Nothing if it has none.
-std::optional<std::string> without_proviso(std::string_view body) {
-    constexpr std::string_view proviso = " where applicable";
-    std::string text = lts::single_spaced(body);
-    if (text.ends_with('.')) text.pop_back();
-    if (!text.ends_with(proviso)) return std::nullopt;
-    text.resize(text.size() - proviso.size());
-    if (text.ends_with(',')) text.pop_back();
-    return text;
-}
 
 // A running case's file counts its past activities, and does not order them.
 void require_no_past(const BoundRule& rule) {
@@ -72,12 +60,6 @@ std::string vacuity_in_words(const BoundRule& rule, const std::optional<graphs::
 }
 
 } // namespace
-
-GraphRule::GraphRule(const calculus::RuleText& text) : Rule(text) {
-    const std::optional<std::string> plain = without_proviso(text.body);
-    may_not_apply_ = plain.has_value();
-    graph_ = calculus::parse_rule_graph(plain.value_or(text.body));
-}
 
 std::vector<calculus::Formula> GraphRule::prepare(const logic::Subject& subject,
                                                   const logic::VerifyOptions& options) const {

@@ -8,12 +8,9 @@ namespace chorvet::refine::compliance {
 
 class GraphRule final : public Rule {
 public:
-    explicit GraphRule(const calculus::RuleText& text);
+    explicit GraphRule(const calculus::RuleText& text) : Rule(text), graph_(calculus::parse_rule_graph(text.body)) {}
 
     const calculus::RuleGraph& graph() const { return graph_; }
-
-    // It ends in "where applicable", and so may name what no model has.
-    bool may_not_apply() const { return may_not_apply_; }
 
     std::vector<calculus::Formula> prepare(const logic::Subject& subject,
                                            const logic::VerifyOptions& options) const override;
@@ -22,7 +19,6 @@ public:
 
 private:
     calculus::RuleGraph graph_;
-    bool may_not_apply_ = false;
 };
 
 } // namespace chorvet::refine::compliance

@@ -14,7 +14,7 @@ namespace chorvet::refine::compliance {
 UnknownNames::UnknownNames(const Rules& rules) {
     for (const auto& rule : rules) {
         const auto* drawn = dynamic_cast<const GraphRule*>(rule.get());
-        if (drawn == nullptr || drawn->may_not_apply()) continue;
+        if (drawn == nullptr || drawn->graph().may_not_apply) continue;
         for (const calculus::RuleNode& node : drawn->graph().nodes)
             if (!node.is_welcome()) activities_.push_back({drawn, node.activity});
         for (const calculus::Comparison& comparison : drawn->graph().comparisons())
