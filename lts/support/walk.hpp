@@ -43,20 +43,4 @@ std::vector<Node> closure_of(const std::vector<Node>& starts, const Step& step) 
     return found;
 }
 
-// The numbered nodes, each before its successors. Those on a cycle, or after one, are left out.
-template <class Node, class Step>
-std::vector<Node> in_topological_order(std::size_t count, const Step& step) {
-    std::vector<std::size_t> awaited(count);
-    for (Node node = 0; node < count; ++node) step(node, [&](Node next) { ++awaited[next]; });
-    std::vector<Node> order;
-    for (Node node = 0; node < count; ++node)
-        if (awaited[node] == 0) order.push_back(node);
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows, so the node is also copied.
-    for (std::size_t at = 0; at < order.size(); ++at)
-        step(Node(order[at]), [&](Node next) {
-            if (--awaited[next] == 0) order.push_back(next);
-        });
-    return order;
-}
-
 } // namespace chorvet::lts

@@ -18,7 +18,3 @@ TEST_CASE("A walk meets each node once, and only those that the starts lead to")
     CHECK(reached_from(6, std::vector{1U}, along_arrows) == std::vector{false, true, true, true, true, false});
     CHECK(closure_of(std::vector{0U, 0U}, along_arrows) == std::vector{0U, 2U, 1U, 3U, 4U});
 }
-
-TEST_CASE("A topological order stops at a cycle") {
-    CHECK(in_topological_order<unsigned>(6, along_arrows) == std::vector{5U, 0U, 1U});
-}

@@ -1,5 +1,6 @@
 #include "tools/chorvet/exports/csp/shapes.hpp"
 
+#include "calculus/terms/walk.hpp"
 #include "lts/graph.hpp"
 
 #include <algorithm>
@@ -27,15 +28,8 @@ bool add_branches(calculus::Terms& terms, TermId term, TermId rest, PlainRace& r
 } // namespace
 
 std::vector<TermId> sequence_steps(const calculus::Terms& terms, TermId term) {
-    std::vector<TermId> steps;
-    for (std::vector<TermId> open{term}; !open.empty();) {
-        const TermId next = open.back();
-        open.pop_back();
-        if (terms.op(next) == Op::sequence)
-            open.insert(open.end(), {terms.operands(next)[1], terms.operands(next)[0]});
-        else if (terms.op(next) != Op::skip && terms.op(next) != Op::arrive)
-            steps.push_back(next);
-    }
+    std::vector<TermId> steps = calculus::steps_of(terms, term);
+    std::erase_if(steps, [&](TermId step) { return terms.op(step) == Op::skip || terms.op(step) == Op::arrive; });
     return steps;
 }
 

@@ -8,7 +8,7 @@
 
 namespace chorvet::tools {
 
-// The operands of nested sequences, in order.
+// The operands of nested sequences, in order, less those that do nothing.
 std::vector<calculus::TermId> sequence_steps(const calculus::Terms& terms, calculus::TermId term);
 
 // An external choice whose branches each start with one event.

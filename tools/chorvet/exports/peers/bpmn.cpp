@@ -3,14 +3,13 @@
 // its projection, and run with the others on each network on which the choreography is realizable.
 #include "bpmn/read/process/processes.hpp"
 #include "lts/determinise.hpp"
+#include "lts/support/walk.hpp"
 #include "refine/choreography/peers/casting.hpp"
 #include "refine/choreography/peers/search.hpp"
 #include "tools/chorvet/exports/common/subject.hpp"
 #include "tools/chorvet/exports/peers/collaboration_xml.hpp"
 
 #include <fmt/core.h>
-
-#include <set>
 
 namespace chorvet::tools {
 namespace {
@@ -127,22 +126,23 @@ private:
         visible[lts::silent] = visible[calculus::tock] = false;
         const lts::Lts left = lts::determinise(drawn, visible, budget_).automaton;
         const lts::Lts right = lts::determinise(model.peers[peer], visible, budget_).automaton;
-        std::set<std::pair<lts::State, lts::State>> seen{{0, 0}};
-        for (std::vector open{*seen.begin()}; !open.empty();) {
-            const auto [here, there] = open.back();
-            open.pop_back();
+        using Pair = std::pair<lts::State, lts::State>;
+        bool is_same = true;
+        lts::closure_of(std::vector{Pair{0, 0}}, [&](Pair states, const auto& visit) {
+            const lts::State here = states.first;
+            const lts::State there = states.second;
             std::vector<lts::Edge> edges(left.edges(here).begin(), left.edges(here).end());
             std::erase_if(edges, [&](const lts::Edge& edge) {
                 return model.choreography.tick && edge.label >= calculus::first_message &&
                        alphabet.message(edge.label).to == peer && right.step(there, edge.label) == lts::no_state;
             });
-            if (!std::ranges::equal(edges, right.edges(there), {}, &lts::Edge::label, &lts::Edge::label)) return false;
+            is_same =
+                is_same && std::ranges::equal(edges, right.edges(there), {}, &lts::Edge::label, &lts::Edge::label);
+            if (!is_same) return;
             for (const lts::Edge& edge : edges)
-                if (const std::pair next{edge.target, right.step(there, edge.label)};
-                    edge.label != calculus::done && seen.insert(next).second)
-                    open.push_back(next);
-        }
-        return true;
+                if (edge.label != calculus::done) visit(Pair{edge.target, right.step(there, edge.label)});
+        });
+        return is_same;
     }
 
     bool conform(const refine::Cast& cast, const std::vector<refine::Comm>& networks) {
