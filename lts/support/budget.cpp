@@ -32,6 +32,10 @@ void Budget::reserve(std::size_t bytes) {
 }
 
 void Budget::check() {
+    if (limits_.work) {
+        if (work_ > *limits_.work) throw LimitReached(Limit::states);
+        *limits_.work -= work_;
+    }
     work_ = 0;
     if (limits_.interrupted != nullptr && limits_.interrupted->load()) throw LimitReached(Limit::interrupt);
     const auto now = Clock::now();

@@ -38,6 +38,7 @@ struct Limits {
     const std::atomic<bool>* interrupted = nullptr;
     std::function<void(const Progress&)> on_progress; // Called about a hundred times a second.
     unsigned threads = 1;
+    std::optional<std::size_t> work; // In all, as `poll` counts it. Unlike time, it runs out alike on every machine.
 };
 
 // For one thread only: a parallel search polls between its batches.

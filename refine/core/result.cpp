@@ -41,6 +41,11 @@ std::string_view word(Reason reason) {
     return pick(reason, "unsound", "state-limit", "memory-limit", "timeout", "interrupted", "bound");
 }
 
+std::string_view word(Method method) {
+    return pick(method, "search", "orderliness", "slices", "zones", "closed-forms", "structure", "induction",
+                "unrolling");
+}
+
 std::string_view word(Fault fault) {
     return pick(fault, "unexpected-event", "divergence", "nondeterminism", "not-refuted", "unexpected-message",
                 "early-completion", "missed-deadline", "refusal", "cannot-complete", "deadlock", "gateway-loop",

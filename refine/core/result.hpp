@@ -24,6 +24,9 @@ enum class Reason : std::uint8_t { unsound, state_limit, memory_limit, timeout, 
 enum class Comm : std::uint8_t { sync, mailbox, fifo, bag };
 enum class Model : std::uint8_t { traces, failures, failures_divergences };
 
+// What decided a verdict: a search of the states, or one of the rules that spare it. docs/json.md lists them.
+enum class Method : std::uint8_t { search, orderliness, slices, zones, closed_forms, structure, induction, unrolling };
+
 enum class Fault : std::uint8_t {
     unexpected_event,
     divergence,
@@ -218,6 +221,8 @@ struct Result {
     std::optional<Outlook> outlook;
     std::optional<Verdict> before_extension; // Without the fragments that were added to a case model.
     std::vector<Edit> edits;
+    Method method = Method::search;
+    bool is_confirmed = false; // A plain search has come to the same pass as the proof rule.
 };
 
 struct Findings {
@@ -235,6 +240,7 @@ std::string_view word(Verdict verdict);
 std::string_view word(Reason reason);
 std::string_view word(Comm comm);
 std::string_view word(Model model);
+std::string_view word(Method method);
 std::string_view word(Fault fault);
 std::string_view word(StepKind kind);
 std::string_view word(Deviation::Kind kind);

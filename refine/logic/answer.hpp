@@ -24,6 +24,7 @@ struct Answer {
     std::optional<Reason> open;   // Why it is not known whether there is one. With neither, there is none.
     std::string detail;           // The proof that there is none, or more on why that is open. May be empty.
     Stats stats;
+    Method method = Method::search;
 };
 
 } // namespace chorvet::refine::logic

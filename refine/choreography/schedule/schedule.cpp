@@ -79,6 +79,7 @@ private:
         } catch (const calculus::IrregularPart&) {
             return false;
         }
+        result_.method = Method::closed_forms;
         judge(planned);
         return true;
     }

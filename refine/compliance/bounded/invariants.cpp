@@ -120,6 +120,7 @@ Result bounded_invariant(const Formula& formula, const ProcessSubject& subject, 
     Result result = subject.blank_result();
     result.reason = answer.open;
     result.detail = answer.detail;
+    result.method = answer.method;
     result.stats = answer.stats;
     if (answer.open) return result;
     result.verdict = answer.run.has_value() == invariant.is_reachability ? Verdict::holds : Verdict::violated;

@@ -68,6 +68,7 @@ private:
         logic::Answer answer = logic::smt::check_bounded(prepared_, question, options_.rounds, budget_);
         result.reason = answer.open;
         result.detail = answer.detail;
+        result.method = answer.method;
         return answer;
     }
 

@@ -133,6 +133,7 @@ Judgement judge_by_structure(const BoundRule& rule, const process::ProcessSubjec
                              const Assessment& assessment, lts::Budget& budget) {
     Judgement judgement{.result = subject.blank_result()};
     judgement.result.is_vacuous = !assessment.why_vacuous.empty();
+    judgement.result.method = Method::structure;
     if (!assessment.is_proved) {
         OrderSearch search(rule, subject, budget);
         judgement.breach = search.find_breach();

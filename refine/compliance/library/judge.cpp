@@ -41,6 +41,7 @@ public:
         found.counterexample =
             kind == Property::Kind::syntax_workflow ? flaws_of_flow(stage_) : flaws_of_organisation(stage_);
         found.verdict = found.counterexample ? Verdict::violated : Verdict::holds;
+        found.method = Method::structure;
         return found;
     }
 
@@ -114,6 +115,7 @@ Result without_a_run(const WholeModel& whole, const Stage& stage, bool holds) {
     Result result = stage.subject().blank_result();
     result.verdict = holds ? Verdict::holds : Verdict::violated;
     for (const auto& [kind, fact] : whole.results()) {
+        result.method = fact.method;
         if (fact.assumptions.bound) result.assumptions.bound = fact.assumptions.bound;
         if (!holds && !result.counterexample) result.counterexample = fact.counterexample;
     }
@@ -162,6 +164,7 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
         result.verdict = Verdict::violated;
     result.reason = answer.open;
     result.detail = answer.detail;
+    result.method = answer.method;
     if (answer.run) {
         (rule.is_about_some_run ? result.witness : result.counterexample) = tell_timed(stage, compiled, *answer.run);
     } else if (result.verdict == Verdict::violated) {

@@ -50,7 +50,7 @@ Answer check_bounded(const PreparedNet& prepared, const work::Question& question
     constexpr unsigned rounds_before_induction = 2;
     constexpr std::size_t steps_worth_sampling = 150;
     constexpr std::size_t turns_for_a_round = 150;
-    const Answer by_induction{.detail = "by induction"};
+    const Answer by_induction{.detail = "by induction", .method = Method::induction};
     if (is_refuted_at_sight(question)) return by_induction;
 
     budget.begin("solving");
@@ -68,7 +68,7 @@ Answer check_bounded(const PreparedNet& prepared, const work::Question& question
     while (round < most_rounds && !is_too_large()) {
         ++round;
         if (has_run(unrolling)) return {.run = unrolling.run()};
-        Answer complete{.detail = "complete at " + rounds_in_words(round)};
+        Answer complete{.detail = "complete at " + rounds_in_words(round), .method = Method::unrolling};
         if (unrolling.is_timed() && counter.is_enough(round)) return complete;
         unrolling.add_round();
         if (!solver.can_satisfy(needs_last_round(unrolling))) return complete;

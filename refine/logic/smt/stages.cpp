@@ -183,7 +183,7 @@ std::optional<Answer> check_in_stages(const PreparedNet& prepared, const work::Q
             if (evaluate(question.goal, known) == Truth::yes) return Answer{.run = run};
         }
     }
-    return Answer{.detail = fmt::format("complete in {} stages", stages.size())};
+    return Answer{.detail = fmt::format("complete in {} stages", stages.size()), .method = Method::unrolling};
 }
 
 } // namespace chorvet::refine::logic::smt

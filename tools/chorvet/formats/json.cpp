@@ -244,6 +244,8 @@ Json result_json(const Result& result) {
     if (!result.name.empty()) json["name"] = result.name;
     json["verdict"] = word(result.verdict);
     if (result.reason) json["reason"] = word(*result.reason);
+    json["method"] = word(result.method);
+    if (result.is_confirmed) json["confirmed"] = true;
     if (!result.detail.empty()) json["detail"] = result.detail;
     json["assumptions"] = assumptions_json(result.assumptions);
     if (result.counterexample) json["counterexample"] = counterexample_json(*result.counterexample);

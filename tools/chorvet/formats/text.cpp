@@ -34,7 +34,8 @@ std::string verdict_lines(Results results, const Style& style) {
                         {.text = verdict_detail(result), .gap = 0, .spills = true},
                         {.text = assumed.empty() ? "" : "(" + assumed + ")", .ink = Ink::faint, .gap = 1}});
     }
-    return align(rows, style);
+    const std::string proof = proof_sentence(results);
+    return align(rows, style) + (proof.empty() ? "" : "  " + style.paint(Ink::faint, proof) + '\n');
 }
 
 Row step_row(const TraceStep& step, std::size_t number, const Result& result) {

@@ -117,6 +117,22 @@ std::string verdict_sentence(const Result& result) {
                        assumed.empty() ? "" : " (" + assumed + ")");
 }
 
+std::string proof_sentence(std::span<const Result> results) {
+    std::vector<std::string> rules;
+    std::vector<std::string> networks;
+    bool is_confirmed = true;
+    for (const Result& result : results) {
+        if (result.property != "realizable" || result.verdict != Verdict::holds || result.method == Method::search)
+            continue;
+        if (std::ranges::count(rules, word(result.method)) == 0) rules.emplace_back(word(result.method));
+        networks.push_back(result_label(result));
+        is_confirmed = is_confirmed && result.is_confirmed;
+    }
+    if (rules.empty()) return {};
+    return fmt::format("Proved{} by {}{}.", networks.size() < results.size() ? " for " + listed(networks) : "",
+                       listed(rules), is_confirmed ? ", and confirmed by a plain search" : "");
+}
+
 std::string cause_sentence(const Cause& cause) {
     return fmt::format("{}. {} Try: {}", cause.headline, cause.explanation, cause.advice);
 }
