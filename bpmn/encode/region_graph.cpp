@@ -1,8 +1,11 @@
 #include "bpmn/encode/region_graph.hpp"
 
+#include "calculus/side_conditions.hpp"
+#include "calculus/terms/walk.hpp"
 #include "lts/support/walk.hpp"
 
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace chorvet::bpmn {
@@ -10,6 +13,7 @@ namespace {
 
 using calculus::Gate;
 using calculus::GateKind;
+using calculus::SideCondition;
 using calculus::TermId;
 using calculus::Terms;
 
@@ -93,15 +97,51 @@ void RegionGraph::drop_unreachable() {
     for (GateId gate = 0; gate < gates_.size(); ++gate) {
         if (reached[gate]) continue;
         for (const ArcId arc : gates_[gate].outputs)
-            if (!reached[arcs_[arc].to] || gates_[arcs_[arc].to].kind != GateKind::join) remove(arc);
+            if (!reached[arcs_[arc].to] ||
+                is_met(SideCondition::dead_flow_holds_join, gates_[arcs_[arc].to].kind != GateKind::join))
+                remove(arc);
         std::erase_if(gates_[gate].outputs, [&](ArcId arc) { return arcs_[arc].removed; });
         gates_[gate].fallback.reset();
         if (gate != end) gates_[gate].kind = GateKind::start;
     }
 }
 
+bool RegionGraph::has_gate(std::initializer_list<GateKind> kinds) const {
+    return std::ranges::any_of(
+        gates_, [&](const Gate& gate) { return !gate.outputs.empty() && std::ranges::count(kinds, gate.kind) > 0; });
+}
+
+// An inclusive join can make one token of two that enter its region at the same instant, and it takes turns with the
+// other inclusive joins that are ready then. An operator does neither, which shows only beside another token. It does
+// not show if each token has to wait in the region: two are then seen as crowding, and the end of a wait makes no other
+// join ready, unless it withdraws a rival.
 void RegionGraph::fold() {
     drop_unreachable();
+    if (!has_gate({GateKind::join_some})) {
+        fold_with(Inclusive::none);
+        return;
+    }
+    const auto unfolded = std::pair{gates_, arcs_};
+    fold_with(Inclusive::all);
+    if (!has_gate({GateKind::fork, GateKind::fork_some, GateKind::fork_if, GateKind::alarm})) return;
+    std::tie(gates_, arcs_) = unfolded;
+    fold_with(Inclusive::after_a_wait);
+    if (is_met(SideCondition::inclusive_join_meets_no_race,
+               !has_gate({GateKind::race}) || !has_gate({GateKind::join_some})))
+        return;
+    std::tie(gates_, arcs_) = unfolded;
+    fold_with(Inclusive::none);
+}
+
+bool RegionGraph::folds_inclusive_join(std::span<const ArcId> inputs) const {
+    if (inclusive_ != Inclusive::after_a_wait) return inclusive_ == Inclusive::all;
+    const auto at_once = [&](TermId step) { return calculus::may_end_at_once(terms_, step); };
+    return std::ranges::none_of(inputs,
+                                [&](ArcId arc) { return std::ranges::all_of(arcs_[arc].piece.steps, at_once); });
+}
+
+void RegionGraph::fold_with(Inclusive inclusive) {
+    inclusive_ = inclusive;
     is_pending_.assign(gates_.size(), false);
     for (GateId gate = 0; gate < gates_.size(); ++gate) revisit(gate);
     for (; !pending_.empty(); pending_.pop_front()) {
@@ -117,6 +157,9 @@ void RegionGraph::fold() {
 void RegionGraph::fold_sequence(GateId gate) {
     Gate& between = gates_[gate];
     if (!only_routes(between.kind) || between.inputs.size() != 1 || between.outputs.size() != 1) return;
+    if (between.kind == GateKind::join_some &&
+        !is_met(SideCondition::inclusive_join_keeps_its_turn, folds_inclusive_join(between.inputs)))
+        return;
     const ArcId first = between.inputs.front();
     const ArcId second = between.outputs.front();
     Piece& piece = arcs_[first].piece;
@@ -150,20 +193,28 @@ void RegionGraph::fuse_merge(GateId gate) {
 bool RegionGraph::closes(GateId split, GateId join, std::span<const ArcId> branches) const {
     const bool all_outputs = branches.size() == gates_[split].outputs.size();
     const GateKind closer = gates_[join].kind;
-    const bool inclusive =
-        closer == GateKind::join_some && all_outputs && branches.size() == gates_[join].inputs.size();
     if (std::ranges::any_of(branches, [&](ArcId arc) { return arcs_[arc].piece.depth >= deepest_fold; })) return false;
+    // An inclusive join closes any split, and its other inputs cannot tell: what can reach one branch can reach all.
+    const auto meets = [&](SideCondition condition, bool fits) {
+        return closer == GateKind::join_some
+                   ? is_met(SideCondition::inclusive_region_holds_one_token, folds_inclusive_join(branches))
+                   : is_met(condition, fits);
+    };
+    const auto passes_at_once = [&](ArcId arc) { return arcs_[arc].piece.may_pass_at_once; };
     switch (gates_[split].kind) {
     case GateKind::choose_if:
-    case GateKind::choose: return branches.size() > 1 && (merges(closer) || inclusive);
+    case GateKind::choose: return branches.size() > 1 && meets(SideCondition::choice_meets_merge, merges(closer));
     case GateKind::fork:
-        return branches.size() > 1 && (closer == GateKind::join || closer == GateKind::end || inclusive);
+        return branches.size() > 1 &&
+               meets(SideCondition::fork_meets_join, closer == GateKind::join || closer == GateKind::end);
     case GateKind::fork_if:
-    case GateKind::fork_some: return branches.size() > 1 && all_outputs && (closer == GateKind::end || inclusive);
+    case GateKind::fork_some:
+        return branches.size() > 1 && all_outputs &&
+               meets(SideCondition::inclusive_fork_meets_inclusive_join, closer == GateKind::end);
     case GateKind::race:
         // A branch that passes the merge at once would race with what follows it.
-        return all_outputs && (branches.size() == 1 || merges(closer) || inclusive) &&
-               std::ranges::none_of(branches, [&](ArcId arc) { return arcs_[arc].piece.may_pass_at_once; });
+        return all_outputs && (branches.size() == 1 || meets(SideCondition::race_meets_merge, merges(closer))) &&
+               is_met(SideCondition::race_branches_wait, std::ranges::none_of(branches, passes_at_once));
     default: return false;
     }
 }
@@ -221,7 +272,9 @@ void RegionGraph::fold_loop(GateId split) {
     const ArcId body = gate.inputs.front();
     const GateId merge = arcs_[body].from;
     const auto back = std::ranges::find(gate.outputs, merge, [&](ArcId arc) { return arcs_[arc].to; });
-    if (gates_[merge].kind != GateKind::merge || back == gate.outputs.end()) return;
+    if (back == gate.outputs.end() ||
+        !is_met(SideCondition::loop_begins_at_merge, gates_[merge].kind == GateKind::merge))
+        return;
     Piece& piece = arcs_[body].piece;
     const unsigned depth = std::max(piece.depth, arcs_[*back].piece.depth);
     if (depth >= deepest_fold) return;

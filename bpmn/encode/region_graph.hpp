@@ -16,7 +16,7 @@ namespace chorvet::bpmn {
 // What an arc does.
 struct Piece {
     std::list<calculus::TermId> steps;
-    bool may_pass_at_once = true; // Some way through it meets no activity, timer or arrival.
+    bool may_pass_at_once = true; // For a rival: some way through it meets no activity, timer or arrival.
     unsigned depth = 0;           // Of its nested operators.
 
     static Piece waiting(calculus::TermId term) { return {.steps = {term}, .may_pass_at_once = false}; }
@@ -52,7 +52,13 @@ private:
         calculus::Condition must = calculus::never;
     };
 
+    // The inclusive joins that fold.
+    enum class Inclusive : std::uint8_t { all, after_a_wait, none };
+
     void drop_unreachable();
+    void fold_with(Inclusive inclusive);
+    bool has_gate(std::initializer_list<GateKind> kinds) const;
+    bool folds_inclusive_join(std::span<const ArcId> inputs) const;
     void revisit(GateId gate);
     void detach_end(ArcId arc);
     void attach_end(ArcId arc, GateId gate);
@@ -72,6 +78,7 @@ private:
     calculus::Terms& terms_;
     std::vector<calculus::Gate> gates_;
     std::vector<Arc> arcs_;
+    Inclusive inclusive_ = Inclusive::all;
     std::deque<GateId> pending_;
     std::vector<bool> is_pending_;
 };

@@ -157,27 +157,13 @@ private:
         emit(std::move(rest), {}, no_rivalry);
     }
 
-    // The arcs from which a token can come to one of `inputs` without passing their gate. An alarm is no token of its
-    // own here: its activity stands for it.
-    std::vector<bool> upstream(GateId join, std::vector<ArcId> inputs) const {
-        const auto holder = [&](ArcId arc) {
-            const Gate& source = net_.gates[net_.arcs[arc].from];
-            return source.kind == GateKind::watch ? source.outputs.front() : arc;
-        };
-        std::ranges::transform(inputs, inputs.begin(), holder);
-        return lts::reached_from(net_.arcs.size(), inputs, [&](ArcId arc, const auto& visit) {
-            if (const GateId source = net_.arcs[arc].from; source != join)
-                for (const ArcId input : net_.gates[source].inputs) visit(holder(input));
-        });
-    }
-
     // BPMN 2.0, 13.3.3: it waits for each token that can reach an empty input and no full one.
     void fire_inclusive_join(GateId join) {
         std::vector<ArcId> full;
         std::vector<ArcId> empty;
         for (const ArcId input : net_.gates[join].inputs) (waits_on(input) ? full : empty).push_back(input);
-        const auto to_full = upstream(join, full);
-        const auto to_empty = upstream(join, empty);
+        const auto to_full = upstream(net_, join, full);
+        const auto to_empty = upstream(net_, join, empty);
         if (std::ranges::any_of(flow_.tokens,
                                 [&](const Token& token) { return to_empty[token.arc] && !to_full[token.arc]; }))
             return;
@@ -214,6 +200,18 @@ private:
 };
 
 } // namespace
+
+std::vector<bool> upstream(const Net& net, GateId join, std::vector<ArcId> inputs) {
+    const auto holder = [&](ArcId arc) {
+        const Gate& source = net.gates[net.arcs[arc].from];
+        return source.kind == GateKind::watch ? source.outputs.front() : arc;
+    };
+    std::ranges::transform(inputs, inputs.begin(), holder);
+    return lts::reached_from(net.arcs.size(), inputs, [&](ArcId arc, const auto& visit) {
+        if (const GateId source = net.arcs[arc].from; source != join)
+            for (const ArcId input : net.gates[source].inputs) visit(holder(input));
+    });
+}
 
 bool decide_flow(Firing& firing, const Flow& flow, std::vector<TermId>& outcomes, Contested contested) {
     return GateFiring(firing, flow, outcomes).decide(contested);

@@ -7,6 +7,25 @@
 #include <utility>
 
 namespace chorvet::calculus {
+namespace {
+
+// Whether a token can come to an end on arcs whose processes `passes`.
+bool can_cross(const Net& net, const std::function<bool(TermId)>& passes) {
+    std::vector<std::size_t> arrived(net.gates.size());
+    for (std::vector<GateId> open{0}; !open.empty();) {
+        const Gate& gate = net.gates[open.back()];
+        open.pop_back();
+        if (gate.outputs.empty()) return true;
+        for (const ArcId arc : gate.outputs) {
+            const GateId next = net.arcs[arc].to;
+            const std::size_t needed = net.gates[next].kind == GateKind::join ? net.gates[next].inputs.size() : 1;
+            if (passes(net.arcs[arc].body) && ++arrived[next] == needed) open.push_back(next);
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 std::vector<TermId> steps_of(const Terms& terms, TermId term) {
     std::vector<TermId> steps;
@@ -47,6 +66,31 @@ std::vector<Event> all_events(const Terms& terms, TermId term) {
         }
     }
     return events;
+}
+
+bool may_end_at_once(const Terms& terms, TermId term) {
+    boost::unordered_flat_map<TermId, bool> known;
+    const std::function<bool(TermId)> at_once = [&](TermId part) {
+        if (const auto found = known.find(part); found != known.end()) return found->second;
+        bool result = true;
+        switch (terms.op(part)) {
+        case Op::skip:
+        case Op::arrive: break;
+        case Op::event:
+        case Op::external_choice: result = false; break;
+        case Op::sequence: result = std::ranges::all_of(steps_of(terms, part), at_once); break;
+        case Op::interleave: result = std::ranges::all_of(terms.operands(part), at_once); break;
+        case Op::internal_choice:
+        case Op::guarded_choice: result = std::ranges::any_of(terms.operands(part), at_once); break;
+        case Op::assign:
+        case Op::scope:
+        case Op::loop:
+        case Op::guarded_loop: result = at_once(terms.operands(part)[0]); break;
+        case Op::flow: result = can_cross(terms.net(terms.flow_of(part).net), at_once); break;
+        }
+        return known[part] = result;
+    };
+    return at_once(term);
 }
 
 TermId map_operands(Terms& terms, TermId term, const TermMap& map) {

@@ -14,6 +14,9 @@ std::vector<TermId> steps_of(const Terms& terms, TermId term);
 // Each different event that the term can ever do, or that stands in a part which it never reaches.
 std::vector<Event> all_events(const Terms& terms, TermId term);
 
+// False only if a term that has not started, and has no rival, must come to rest before it ends.
+bool may_end_at_once(const Terms& terms, TermId term);
+
 using EventMap = std::function<Event(const Event&)>;
 using TermMap = std::function<TermId(TermId)>;
 

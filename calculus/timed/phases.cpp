@@ -1,6 +1,7 @@
 #include "calculus/timed/phases.hpp"
 
 #include "calculus/choreography.hpp"
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/inspect.hpp"
 #include "calculus/timed/clocked.hpp"
 #include "lts/support/sorted.hpp"
@@ -27,7 +28,7 @@ Phases::Phases(Terms& terms, TermId body, lts::Budget& budget)
 // Valid until the next term is settled.
 const std::vector<TermId>& Phases::resting(TermId term) {
     const Settled& settled = settler_.settle(term);
-    if (!settled.trapped.empty()) throw NeedsTicks();
+    if (!is_met(SideCondition::zones_meet_no_gate_loop, settled.trapped.empty())) throw NeedsTicks();
     return settled.resting;
 }
 
@@ -45,8 +46,8 @@ void Phases::require_no_clock_starts(TermId before, const Move& timer) {
             const auto same = [&](const Event& other) {
                 return other.origin == event.origin && other.label == event.label && other.interval == event.interval;
             };
-            if (is_new(event) && std::ranges::count_if(later, same) > std::ranges::count_if(due, same))
-                throw NeedsTicks();
+            const bool starts = is_new(event) && std::ranges::count_if(later, same) > std::ranges::count_if(due, same);
+            if (!is_met(SideCondition::clock_starts_at_known_time, !starts)) throw NeedsTicks();
         }
     }
 }
@@ -93,7 +94,9 @@ void Phases::find_events(Id id, Location& location) {
         if (term == Terms::skip) continue;
         moves.clear();
         firing_.fire(term, moves);
-        if (crowded_place(terms_, term) || (moves.empty() && due_events(terms_, term).empty())) throw NeedsTicks();
+        if (!is_met(SideCondition::zones_meet_no_crowding, !crowded_place(terms_, term)) ||
+            !is_met(SideCondition::zones_meet_no_deadlock, !moves.empty() || !due_events(terms_, term).empty()))
+            throw NeedsTicks();
         for (const auto& [label, origin, target, assignment] : moves) {
             if (label != lts::silent) targets[label].push_back(target);
             if (label == done) continue;
@@ -108,7 +111,8 @@ void Phases::find_tick(Id id, Location& location) {
     const auto start_clock = [&](const Event& event) {
         if (!needs_clock(event)) return event;
         const TermId whole = terms_.event(event); // It serves as the number of the clock.
-        if (std::ranges::count(location.clocks, whole, &Clock::event) > 0) throw NeedsTicks();
+        if (!is_met(SideCondition::clock_has_one_age, std::ranges::count(location.clocks, whole, &Clock::event) == 0))
+            throw NeedsTicks();
         return with_clock(event, whole);
     };
     for (const TermId term : members_[id]) {

@@ -1,5 +1,6 @@
 // The order of the methods: a proof from slices and zones, a fault found in a slice, a proof from the unfolded whole,
-// and last the search. A small choreography is unfolded at once, which gives it a shortest counterexample.
+// and last the search. A small choreography is unfolded at once, which gives it a shortest counterexample, and its pass
+// gets a second opinion.
 #include "refine/choreography/check.hpp"
 
 #include "bpmn/encode/tick.hpp"
@@ -13,6 +14,7 @@
 #include "refine/choreography/proof/refute.hpp"
 #include "refine/choreography/proof/size.hpp"
 #include "refine/choreography/proof/slices/untangle.hpp"
+#include "refine/choreography/second_opinion.hpp"
 #include "refine/choreography/system/explore.hpp"
 #include "refine/choreography/warnings.hpp"
 
@@ -23,6 +25,9 @@ namespace {
 
 // After a slice has shown a fault, so many more are tried, for the causes in other parts of the diagram.
 constexpr unsigned doubts_for_further_causes = 8;
+
+// A choreography that seems larger would only use up the budget of the second opinion.
+constexpr double most_states_to_confirm = 20'000;
 
 class RealizabilityCheck {
 public:
@@ -48,7 +53,10 @@ private:
     std::optional<Counterexample> find_flaw() {
         if (options_.reduce) {
             calculus::Choreography choreography = encoded_();
-            is_large_ = unfolded_size(choreography.terms, choreography.body) > options_.most_states_to_unfold;
+            const double size = unfolded_size(choreography.terms, choreography.body);
+            is_large_ = size > options_.most_states_to_unfold;
+            if (size <= most_states_to_confirm && options_.work_to_confirm > 0)
+                second_opinion_.emplace(diagram_, options_);
             if (is_large_) prover_.emplace(std::move(choreography), budget_);
         }
         if (is_large_) {
@@ -86,6 +94,7 @@ private:
     }
 
     bool settles(const Prover::Attempt& attempt, Network network, Result& result) {
+        if (attempt.holds) result.method = attempt.method;
         if (attempt.holds) return true;
         unsigned further_doubts = options_.all_causes ? doubts_for_further_causes : 0;
         for (const Prover::Doubt& doubt : attempt.doubts) {
@@ -94,7 +103,9 @@ private:
                 auto example = refute_realizability(encoded_, doubt, prover_->uses_cues(), network, options_.model,
                                                     budget_, result.stats);
                 if (example && result.counterexample) add_causes(*result.counterexample, std::move(example->causes));
-                if (!result.counterexample) result.counterexample = std::move(example);
+                if (!example || result.counterexample) continue;
+                result.counterexample = std::move(example);
+                result.method = attempt.method;
             } catch (const lts::LimitReached&) {
                 if (!result.counterexample) throw;
                 break;
@@ -112,30 +123,37 @@ private:
     }
 
     // Slices prove more than the whole does where one sender's messages can overtake each other.
-    bool holds_past_the_bound(Comm comm, Stats& stats) {
+    bool holds_past_the_bound(Comm comm, Result& result) {
         if (!options_.reduce || is_large_) return false;
         if (!prover_) prover_.emplace(encoded_(), budget_);
-        return prover_->attempt(comm, stats).holds;
+        const Prover::Attempt attempt = prover_->attempt(comm, result.stats);
+        if (attempt.holds) result.method = attempt.method;
+        return attempt.holds;
     }
 
     void answer(Network network, Result& result) {
         if (is_large_ && (settles(prover_->attempt(network.comm, result.stats), network, result) ||
                           settles(prover_->attempt_unsliced(network.comm, result.stats), network, result)))
             return;
-        if (options_.reduce && is_orderly(network.comm, result.stats)) return;
+        if (options_.reduce && is_orderly(network.comm, result.stats)) {
+            result.method = Method::orderliness;
+            return;
+        }
         const Exploration found = explore(whole(), network, options_.model, budget_, result.stats);
         if (found.violation) {
             // A violation is worth the little more that explaining it takes, even past a limit.
             lts::Budget unlimited;
             result.counterexample = explain_violation(whole(), network.comm, *found.violation, unlimited,
                                                       {.further_causes = options_.all_causes, .model = options_.model});
-        } else if (found.met_bound && !holds_past_the_bound(network.comm, result.stats)) {
+        } else if (found.met_bound && !holds_past_the_bound(network.comm, result)) {
             result.assumptions.bound = network.bound;
         }
     }
 
     void answer_and_advise(Network network, Result& result) {
         answer(network, result);
+        if (!result.counterexample && !result.assumptions.bound && second_opinion_)
+            result.is_confirmed = second_opinion_->confirms(network, result.method);
         if (result.counterexample && options_.tries_carries && options_.all_causes)
             advise_carries(diagram_, options_, network.comm, *result.counterexample);
     }
@@ -155,6 +173,7 @@ private:
     std::optional<ChoreographyModel> whole_;
     std::optional<lts::Limit> limit_on_whole_;
     std::optional<Outline> outline_;
+    std::optional<SecondOpinion> second_opinion_;
 };
 
 } // namespace

@@ -22,8 +22,9 @@ struct CheckOptions {
     bool no_data = false;
     bool reduce = true;                 // False for a plain exhaustive search, whose counterexample is a shortest one.
     double most_states_to_unfold = 300; // A choreography that seems larger is sliced first.
-    bool all_causes = true;             // False for only the cause of each counterexample.
-    bool tries_carries = true;          // Whether a `carries:` line would remove a cause.
+    std::size_t work_to_confirm = 400'000; // What a plain search may spend on confirming a pass. None for no search.
+    bool all_causes = true;                // False for only the cause of each counterexample.
+    bool tries_carries = true;             // Whether a `carries:` line would remove a cause.
     lts::Limits limits;
 };
 

@@ -113,6 +113,7 @@ Objection judge_run(reference::Checker& checker, const bpmn::Diagram& diagram, c
 Comparison compare_with_reference(const bpmn::Diagram& diagram, CheckOptions options, std::size_t state_cap) {
     Comparison comparison;
     options.networks = {Comm::sync, Comm::mailbox, Comm::fifo, Comm::bag};
+    options.work_to_confirm = 0;
     try {
         reference::Checker checker(diagram, {.instances = options.instances,
                                              .tick = options.tick,

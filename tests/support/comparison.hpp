@@ -1,4 +1,4 @@
-// Holds the product's answers about one diagram against the reference checker's.
+// Holds the product's answers about one diagram against those that are found without shortcuts.
 #pragma once
 
 #include "refine/choreography/check.hpp"
@@ -16,5 +16,13 @@ struct Comparison {
 // Tries every network and both models, with and without reductions. The other options are taken as given. If the
 // reference passes `state_cap`, the outcome is "gave up" and the remaining questions are left out.
 Comparison compare_with_reference(const bpmn::Diagram& diagram, refine::CheckOptions options, std::size_t state_cap);
+
+// The same against the plain search, which is quicker and so takes longer durations. The shortcuts are forced, and get
+// no second opinion. An outcome is a verdict and its method, such as "holds by slices".
+Comparison compare_with_plain_search(const bpmn::Diagram& diagram, refine::CheckOptions options, std::size_t state_cap);
+
+// Whether the folded and the untangled term are sound just when the flat one is, and then have its traces and failures.
+Comparison compare_with_flat_encoding(const bpmn::Diagram& diagram, const refine::CheckOptions& options,
+                                      std::size_t state_cap);
 
 } // namespace chorvet::test

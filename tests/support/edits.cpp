@@ -2,6 +2,8 @@
 #include "tests/support/edits.hpp"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 namespace chorvet::test {
 namespace {
@@ -149,6 +151,53 @@ void edit_at_random(Diagram& diagram, Dice& dice) {
             return;
         }
     }
+}
+
+Diagram with_random_tangles(Diagram diagram, std::uint32_t seed) {
+    Dice dice(seed ^ 0x7A96U);
+    const unsigned emptied = dice.pick({0U, 20U, 50U});
+    for (auto id = static_cast<NodeId>(diagram.nodes.size()); id-- > 0;) {
+        if (diagram.nodes[id].kind != NodeKind::task || !dice.chance(emptied)) continue;
+        const auto is_attached = [&](const Node& node) {
+            return node.kind == NodeKind::boundary && node.attached_to == id;
+        };
+        if (std::ranges::any_of(diagram.nodes, is_attached)) continue;
+        Diagram edited = diagram;
+        dissolve(edited, id);
+        if (is_readable(edited)) diagram = std::move(edited);
+    }
+    for (unsigned edits = dice.pick({0U, 1U, 1U, 2U, 3U}); edits > 0; --edits) edit_at_random(diagram, dice);
+    const unsigned inclusive = dice.pick({0U, 30U, 60U, 90U});
+    for (NodeId id = 0; id < diagram.nodes.size(); ++id) {
+        const bool gathers =
+            is_gateway(diagram.nodes[id]) && std::ranges::count(diagram.flows, id, &bpmn::Flow::target) > 1;
+        if (gathers && dice.chance(inclusive)) diagram.nodes[id].kind = NodeKind::inclusive;
+    }
+    if (diagram.peers.size() < 2 || dice.chance(60)) return diagram;
+    diagram.peers.resize(2);
+    for (Node& node : diagram.nodes) {
+        node.messages.resize(std::min<std::size_t>(node.messages.size(), 1));
+        for (bpmn::Message& message : node.messages) std::tie(message.from, message.to) = std::pair{0U, 1U};
+    }
+    return diagram;
+}
+
+Diagram with_long_durations(Diagram diagram, std::uint32_t seed) {
+    Dice dice(seed ^ 0x1096U);
+    std::array<bpmn::Duration, 4> longer{};
+    for (std::size_t hours = 1; hours < longer.size(); ++hours)
+        longer.at(hours) = longer.at(hours - 1) + std::chrono::hours{dice.pick({1, 2, 5, 9, 14})};
+    const auto stretch = [&](bpmn::Duration& length) {
+        length = longer.at(static_cast<std::size_t>(length / std::chrono::hours{1}));
+    };
+    for (Node& node : diagram.nodes) {
+        if (node.delay) stretch(*node.delay);
+        for (bpmn::Message& message : node.messages) {
+            stretch(message.window.earliest);
+            if (message.window.latest) stretch(*message.window.latest);
+        }
+    }
+    return diagram;
 }
 
 Diagram shrink(Diagram diagram, const std::function<bool(const Diagram&)>& fails) {

@@ -1,5 +1,6 @@
 // Seeded random choreographies that are mostly parallel regions, and mostly realizable or nearly so: the diagrams on
-// which slices are cut, and on which a wrong rule would show.
+// which slices are cut, and on which a wrong rule would show. Half of them also have boundary events, terminate ends,
+// sub-choreographies and forks that cross.
 #pragma once
 
 #include "bpmn/diagram.hpp"

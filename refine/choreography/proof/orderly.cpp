@@ -1,5 +1,7 @@
 #include "refine/choreography/proof/orderly.hpp"
 
+#include "calculus/side_conditions.hpp"
+
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <algorithm>
@@ -10,6 +12,7 @@ namespace {
 
 using calculus::first_message;
 using calculus::PeerId;
+using calculus::SideCondition;
 using lts::Edge;
 using lts::Label;
 using lts::no_state;
@@ -26,14 +29,15 @@ public:
         for (State state = 0; state < automaton_.size(); ++state) {
             budget_.poll(automaton_.edges(state).size());
             if (!is_running[state]) continue;
-            if (!ends_in_time(state) || !keeps_deadlines(state)) return std::nullopt;
+            if (!is_met(SideCondition::end_is_known, ends_in_time(state)) || !keeps_deadlines(state))
+                return std::nullopt;
             if (comm_ != Comm::sync && !senders_commute(state)) return std::nullopt;
         }
         for (PeerId peer = 0; peer < outline_.beliefs.size(); ++peer)
-            if (!sends_only_what_is_allowed(peer)) return std::nullopt;
+            if (!is_met(SideCondition::sends_are_allowed, sends_only_what_is_allowed(peer))) return std::nullopt;
         if (comm_ == Comm::fifo || comm_ == Comm::bag)
             for (PeerId peer = 0; peer < outline_.beliefs.size(); ++peer)
-                if (!receives_harmlessly(peer)) return std::nullopt;
+                if (!is_met(SideCondition::overtaking_is_harmless, receives_harmlessly(peer))) return std::nullopt;
 
         Orderliness proof;
         for (PeerId peer = 0; peer < overtakes_.size(); ++peer)
@@ -72,11 +76,13 @@ private:
 
     // If time must not pass, some peer is sure of it and has a message to send.
     bool keeps_deadlines(State state) const {
-        return !outline_.is_timed || allows(state, calculus::tock) ||
-               std::ranges::any_of(automaton_.edges(state), [&](const Edge& edge) {
-                   return edge.label >= first_message &&
-                          !may_accept(alphabet_.message(edge.label).from, state, calculus::tock);
-               });
+        if (!outline_.is_timed || allows(state, calculus::tock)) return true;
+        const auto is_sure = [&](const lts::Lts& beliefs) { return beliefs.edges(state, calculus::tock).empty(); };
+        if (std::ranges::none_of(outline_.beliefs, is_sure)) return is_met(SideCondition::deadline_is_known, false);
+        return is_met(
+            SideCondition::deadline_has_sender, std::ranges::any_of(automaton_.edges(state), [&](const Edge& edge) {
+                return edge.label >= first_message && is_sure(outline_.beliefs[alphabet_.message(edge.label).from]);
+            }));
     }
 
     // What two peers can send at once, they can send in either order, to the same effect.
@@ -87,7 +93,11 @@ private:
             for (const Edge& other : automaton_.edges(state)) {
                 if (other.label < first_message || alphabet_.message(other.label).from == sender) continue;
                 const State both = automaton_.step(one.target, other.label);
-                if (both == no_state || both != automaton_.step(other.target, one.label)) return false;
+                const State swapped = automaton_.step(other.target, one.label);
+                if (!(both == no_state || swapped == no_state
+                          ? is_met(SideCondition::senders_commute, false)
+                          : is_met(SideCondition::senders_commute_to_one_state, both == swapped)))
+                    return false;
                 if (is_addressed_to(sender, other.label)) overtakes_[sender] = true;
             }
         }
@@ -130,7 +140,8 @@ private:
 
     // Whether the network cannot deliver `later` while `earlier`, to the same peer, is in transit.
     bool bars(Label earlier, Label later) const {
-        return comm_ == Comm::bag ? earlier == later : alphabet_.message(earlier).from == alphabet_.message(later).from;
+        return alphabet_.message(earlier).from == alphabet_.message(later).from &&
+               is_met(SideCondition::bag_keeps_no_order, comm_ != Comm::bag || earlier == later);
     }
 
     // Peers that share a bit are held up together, which can only make the proof fail.
@@ -150,7 +161,8 @@ private:
             if (++work_ > most_work_for_a_state * (automaton_.size() + 1000)) return false;
             for (const auto [label, target] : automaton_.edges(real)) {
                 if (label < first_message || alphabet_.message(label).from == peer) continue;
-                const State sooner = (held_up & bit_of(label)) != 0 ? no_state : automaton_.step(early, label);
+                const bool is_free = is_met(SideCondition::overtaken_sender_is_held_up, (held_up & bit_of(label)) == 0);
+                const State sooner = is_free ? automaton_.step(early, label) : no_state;
                 if (label == expected) {
                     if (sooner == no_state) return false;
                     overtakes_[peer] = true;

@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/prover.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/timed/phases.hpp"
 #include "lts/support/sorted.hpp"
 #include "refine/choreography/proof/orderly.hpp"
@@ -11,6 +12,7 @@ namespace chorvet::refine {
 namespace {
 
 using calculus::PeerId;
+using calculus::SideCondition;
 using calculus::TermId;
 
 constexpr std::size_t most_doubts = 3;
@@ -114,7 +116,7 @@ Prover::Overtakers Prover::prove_leaf(TermId term, Comm comm, Stats& stats) {
     const std::vector<bool>& is_sure = own.outline->is_never_optional;
     for (lts::Label label = 0; label < own.numbers.whole_labels.size(); ++label)
         if (std::ranges::binary_search(cued_.end_cues, own.numbers.whole_labels[label]) &&
-            (is_sure.empty() || !is_sure[label]))
+            !is_met(SideCondition::end_cue_is_sure, !is_sure.empty() && is_sure[label]))
             return std::nullopt;
     auto proof = prove_orderly(*own.outline, own.numbers.alphabet, comm, budget_);
     if (!proof) return std::nullopt;
@@ -139,19 +141,24 @@ Prover::Overtakers Prover::prove(const Node& node, Comm comm, Attempt& attempt, 
     lts::sort_unique(overtakers);
 
     // With time, other branches also change when a peer's messages can come, so only the order of sending is safe.
-    if (!holds || (choreography_.tick && !overtakers.empty())) return std::nullopt;
+    if (!holds || !is_met(SideCondition::timed_peer_never_overtakes, !choreography_.tick || overtakers.empty()))
+        return std::nullopt;
     std::vector<PeerId> unseparated;
     for (const Slicing::SharedPeer& shared : node.shared_peers) {
-        if (shared.is_separated && !std::ranges::binary_search(overtakers, shared.peer)) continue;
+        if (shared.is_separated &&
+            is_met(SideCondition::separated_peer_never_overtakes, !std::ranges::binary_search(overtakers, shared.peer)))
+            continue;
         if (!shared.sees_markers) return std::nullopt;
         unseparated.push_back(shared.peer);
     }
-    overtakers.insert(overtakers.end(), unseparated.begin(), unseparated.end());
+    if (!is_met(SideCondition::unseparated_peer_overtakes, unseparated.empty()))
+        overtakers.insert(overtakers.end(), unseparated.begin(), unseparated.end());
     return overtakers;
 }
 
 Prover::Attempt Prover::attempt(Comm comm, Stats& stats) {
     Attempt result;
+    result.method = tree(comm).slices.empty() ? Method::zones : Method::slices;
     result.holds = prove(tree(comm), comm, result, stats).has_value();
     return result;
 }

@@ -35,6 +35,7 @@ public:
     struct Attempt {
         bool holds = false;        // In both models, for all queue sizes.
         std::vector<Doubt> doubts; // The first few slices that have no proof.
+        Method method = Method::zones;
     };
     Attempt attempt(Comm comm, Stats& stats);
 

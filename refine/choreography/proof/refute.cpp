@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/refute.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/explain/violation.hpp"
@@ -11,6 +12,7 @@ namespace chorvet::refine {
 namespace {
 
 using calculus::Choreography;
+using calculus::SideCondition;
 using calculus::TermId;
 
 class Refuter {
@@ -25,7 +27,8 @@ public:
         if (!narrowed_) return std::nullopt;
 
         // If a region's end starts a clock, a branch that might go on after its sample would move the windows.
-        if (real_.tick && used_cues_ && !narrowed_->has_every_run) return std::nullopt;
+        if (real_.tick && used_cues_ && !is_met(SideCondition::samples_move_no_window, narrowed_->has_every_run))
+            return std::nullopt;
         for (const calculus::Ticks widest_gap : {1U, 2U, 6U}) {
             const TimeScale scale(real_.terms, real_.body, widest_gap);
             if (scale.changes_nothing() && doubt_.is_whole) break;
@@ -49,8 +52,10 @@ private:
     // Being stuck depends on every way in which the trace can be read, so the samples must not hide one.
     bool carries_over(Fault fault) const {
         if (doubt_.is_whole || fault == Fault::unexpected_message) return true;
-        if (real_.tick) return false;
-        return fault == Fault::early_completion || (!used_cues_ && narrowed_->has_every_run);
+        if (!is_met(SideCondition::refusal_is_untimed, !real_.tick)) return false;
+        return fault == Fault::early_completion ||
+               (is_met(SideCondition::refusal_needs_no_cue, !used_cues_) &&
+                is_met(SideCondition::refusal_has_every_run, narrowed_->has_every_run));
     }
 
     std::optional<Counterexample> find_at(const TimeScale& scale) {
@@ -105,7 +110,8 @@ std::optional<Counterexample> refute_soundness(const Encoder& encoded, const Pro
     const auto* flaw = std::get_if<calculus::Flaw>(&outcome);
 
     // Two tokens in one folded region may be in different activities.
-    if (flaw == nullptr || flaw->kind == calculus::Flaw::Kind::crowded) return std::nullopt;
+    if (flaw == nullptr || !is_met(SideCondition::flaw_is_no_crowding, flaw->kind != calculus::Flaw::Kind::crowded))
+        return std::nullopt;
     return explain_flaw(choreography, *flaw);
 }
 

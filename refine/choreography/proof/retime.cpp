@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/retime.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 #include "calculus/timed/timed_reader.hpp"
 #include "lts/support/sorted.hpp"
@@ -10,6 +11,7 @@
 namespace chorvet::refine {
 namespace {
 
+using calculus::SideCondition;
 using calculus::TermId;
 using calculus::Ticks;
 using calculus::TimedReader;
@@ -36,7 +38,8 @@ public:
     }
 
     std::optional<Violation> solve() {
-        if (!waits_with_empty_queues() || !choose_times()) return std::nullopt;
+        if (!is_met(SideCondition::retimed_queues_are_empty, waits_with_empty_queues()) || !choose_times())
+            return std::nullopt;
         Violation violation{.fault = fault_};
         for (std::size_t at = 0; at < instants_.size(); ++at) {
             if (at > 0 && times_[at] > times_[at - 1])
@@ -77,7 +80,9 @@ private:
             if (!read_instant(reader, times_.size() - 1, [](const Action& action) { return action.is_send(); }))
                 continue;
             if (times_.size() == instants_.size()) {
-                if (is_forbidden() && is_possible()) return true;
+                if (is_met(SideCondition::retimed_run_is_forbidden, is_forbidden()) &&
+                    is_met(SideCondition::retimed_run_is_possible, is_possible()))
+                    return true;
                 continue;
             }
             std::vector<Time> moments = reader.turning_points();

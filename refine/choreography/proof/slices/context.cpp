@@ -1,6 +1,7 @@
 // An edge is silent, a message, `done`, a region, or `tock` for a timer or for the window before a message.
 #include "refine/choreography/proof/slices/context.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 #include "lts/graph.hpp"
 #include "lts/support/sorted.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 using calculus::GateKind;
 using calculus::Op;
+using calculus::SideCondition;
 using calculus::TermId;
 using lts::Label;
 using lts::State;
@@ -35,11 +37,17 @@ bool keeps_one_token(const calculus::Gate& gate) {
            gate.kind == GateKind::interrupt;
 }
 
+bool is_watch(const calculus::Gate& gate) {
+    return !is_met(SideCondition::region_is_not_interrupted, gate.kind != GateKind::watch);
+}
+
 } // namespace
 
 bool runs_one_at_a_time(const calculus::Terms& terms, TermId term) {
     const Op op = terms.op(term);
-    if (op == Op::flow) return std::ranges::all_of(terms.net(terms.flow_of(term).net).gates, keeps_one_token);
+    if (op == Op::flow)
+        return is_met(SideCondition::region_runs_alone,
+                      std::ranges::all_of(terms.net(terms.flow_of(term).net).gates, keeps_one_token));
     return op == Op::sequence || op == Op::internal_choice || op == Op::external_choice || op == Op::loop ||
            calculus::is_for_data(op);
 }
@@ -48,8 +56,8 @@ TermId map_in_turn(calculus::Terms& terms, TermId term, const calculus::TermMap&
     if (terms.op(term) != Op::flow) return calculus::map_operands(terms, term, map);
     const calculus::Net& net = terms.net(terms.flow_of(term).net);
     auto arc = net.arcs.begin();
-    return calculus::map_operands(
-        terms, term, [&](TermId body) { return net.gates[arc++->from].kind == GateKind::watch ? body : map(body); });
+    return calculus::map_operands(terms, term,
+                                  [&](TermId body) { return is_watch(net.gates[arc++->from]) ? body : map(body); });
 }
 
 Context::Context(const calculus::Terms& terms, TermId term, const TermSet& opaque, lts::Budget& budget)
@@ -97,7 +105,7 @@ State Context::add_flow(const calculus::Net& net, State from) {
     State activity = 0;
     for (const calculus::Arc& arc : net.arcs) {
         const calculus::Gate& source = net.gates[arc.from];
-        const bool is_watched = source.kind == GateKind::watch;
+        const bool is_watched = is_watch(source);
         const bool is_activity = is_watched && &arc == &net.arcs[source.outputs.front()];
         if (is_activity) activity = add_opaque(arc.body, first_gate + arc.from);
         const State after = is_activity ? activity : add(arc.body, is_watched ? activity : first_gate + arc.from);

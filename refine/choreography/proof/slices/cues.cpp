@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/slices/cues.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 #include "refine/choreography/proof/slices/context.hpp"
 
@@ -10,6 +11,7 @@ namespace chorvet::refine {
 namespace {
 
 using calculus::Op;
+using calculus::SideCondition;
 using calculus::TermId;
 
 class CueWriter {
@@ -93,7 +95,8 @@ private:
             return may_have_rival || !unmarked.contains(term) ? region : terms_.sequence(cue_for(term), region);
         }
         if (!runs_one_at_a_time(terms_, term)) return term;
-        bool contested = may_have_rival || op == Op::external_choice || has_race(term);
+        bool contested = may_have_rival || !is_met(SideCondition::cue_has_no_rival, op != Op::external_choice) ||
+                         !is_met(SideCondition::cue_has_no_rival_in_flow, !has_race(term));
         return map_in_turn(terms_, term, [&](TermId operand) {
             const TermId result = rewrite(operand, unmarked, contested);
             if (op == Op::sequence && terms_.op(operand) == Op::event) contested = false;
@@ -135,7 +138,7 @@ private:
         const auto [entry, fresh] = cues_.emplace(region, calculus::Terms::skip);
         const auto owner = fresh ? common_first_sender(region) : std::nullopt;
         if (!owner) return entry->second;
-        const bool is_urgent = choreography_.tick && !can_start_late(region);
+        const bool is_urgent = !is_met(SideCondition::cue_is_urgent, !choreography_.tick || can_start_late(region));
         return entry->second = new_cue(*owner, {.closes = is_urgent ? 0 : calculus::forever});
     }
 

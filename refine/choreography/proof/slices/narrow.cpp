@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/slices/narrow.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 #include "refine/choreography/proof/slices/sample_run.hpp"
 #include "refine/choreography/system/stepper.hpp"
@@ -61,7 +62,9 @@ public:
         if (!guide.ends_in_forbidden_event()) {
             run_samples();
             const auto is_sample_edge = [&](const lts::Edge& edge) { return is_sample(edge.label); };
-            if (sample_in_transit_ || std::ranges::any_of(automaton_.edges(node_), is_sample_edge)) return std::nullopt;
+            if (!is_met(calculus::SideCondition::samples_end_before_refusal,
+                        !sample_in_transit_ && std::ranges::none_of(automaton_.edges(node_), is_sample_edge)))
+                return std::nullopt;
         }
         return Violation{guide.fault, std::move(run_)};
     }

@@ -1,6 +1,7 @@
 #include "refine/choreography/proof/slices/sample_run.hpp"
 
 #include "calculus/compile.hpp"
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 
 #include <algorithm>
@@ -25,7 +26,9 @@ public:
         if (op == Op::arrive) return Steps{term};
         if (op == Op::event) {
             const calculus::Event event = terms_.event_of(term);
-            if (timing_ == Timing::instant && event.interval.opens > 0) return std::nullopt;
+            if (timing_ == Timing::instant &&
+                !is_met(calculus::SideCondition::sample_takes_no_time, event.interval.opens == 0))
+                return std::nullopt;
             return Steps{at_once(event.label, event.origin)};
         }
         if (op == Op::sequence) return all_in_turn(calculus::steps_of(terms_, term));

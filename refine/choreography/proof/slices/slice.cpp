@@ -2,6 +2,7 @@
 // wherever it would leave a region empty: what follows a region often learns only from its branches that it has begun.
 #include "refine/choreography/proof/slices/slice.hpp"
 
+#include "calculus/side_conditions.hpp"
 #include "calculus/terms/walk.hpp"
 #include "lts/support/sorted.hpp"
 #include "refine/choreography/proof/slices/sample_run.hpp"
@@ -15,6 +16,7 @@ namespace chorvet::refine {
 namespace {
 
 using calculus::PeerId;
+using calculus::SideCondition;
 using calculus::TermId;
 using lts::Label;
 
@@ -75,7 +77,9 @@ private:
         const std::size_t opaque_before = result_.opaque.size();
         const auto& regions = context_->regions();
         for (std::size_t region = 0; region < regions.size(); ++region) {
-            if (!regions[region].is_marked || (choreography_.tick && regions[region].is_followed_by_time)) {
+            if (!is_met(SideCondition::region_is_marked, regions[region].is_marked) ||
+                !is_met(SideCondition::region_starts_no_clock,
+                        !choreography_.tick || !regions[region].is_followed_by_time)) {
                 result_.opaque.insert(regions[region].term);
                 continue;
             }
@@ -86,10 +90,13 @@ private:
             }
         }
         for (const Branch& branch : branches_) {
+            const auto is_in_context = [&](Label label) { return context_->has_message(label); };
             const bool is_fit =
-                std::ranges::none_of(branch.messages, [&](Label label) { return context_->has_message(label); }) &&
-                !(context_->has_data() && has_data(terms_, branch.term)) &&
-                sample_run(choreography_, branch.term, Timing::ignored, budget_);
+                is_met(SideCondition::region_keeps_its_messages,
+                       std::ranges::none_of(branch.messages, is_in_context)) &&
+                is_met(SideCondition::region_shares_no_data, !context_->has_data() || !has_data(terms_, branch.term)) &&
+                is_met(SideCondition::branches_can_end,
+                       sample_run(choreography_, branch.term, Timing::ignored, budget_).has_value());
             if (is_fit) continue;
             for (const std::size_t region : branch.regions) result_.opaque.insert(regions[region].term);
         }
@@ -107,7 +114,9 @@ private:
         boost::unordered_flat_map<Label, std::size_t> first_branch;
         for (std::size_t branch = 0; branch < branches_.size(); ++branch)
             for (const Label label : branches_[branch].messages)
-                groups.union_set(branch, first_branch.emplace(label, branch).first->second);
+                if (const std::size_t first = first_branch.emplace(label, branch).first->second;
+                    !is_met(SideCondition::slice_keeps_shared_messages, first == branch))
+                    groups.union_set(branch, first);
     }
 
     void group_by_peers(Groups& groups) {
@@ -144,8 +153,11 @@ private:
                                        [&](Label marker) { return choreography_.alphabet.sees(peer, marker); });
         };
         return {.peer = peer,
-                .sees_markers = !choreography_.tick && std::ranges::all_of(regions, sees_markers),
-                .is_separated = context_->separates(choreography_.alphabet, peer, regions)};
+                .sees_markers =
+                    is_met(SideCondition::shared_peer_sees_markers, std::ranges::all_of(regions, sees_markers)) &&
+                    is_met(SideCondition::markers_suffice_without_time, !choreography_.tick),
+                .is_separated = is_met(SideCondition::shared_peer_is_separated,
+                                       context_->separates(choreography_.alphabet, peer, regions))};
     }
 
     void list_groups(Groups& groups) {

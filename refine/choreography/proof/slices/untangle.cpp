@@ -2,6 +2,8 @@
 
 #include "bpmn/encode/region_graph.hpp"
 #include "calculus/compile.hpp"
+#include "calculus/side_conditions.hpp"
+#include "calculus/terms/flow_gates.hpp"
 #include "calculus/terms/inspect.hpp"
 #include "calculus/terms/walk.hpp"
 #include "lts/graph.hpp"
@@ -20,23 +22,13 @@ using calculus::GateId;
 using calculus::GateKind;
 using calculus::Net;
 using calculus::Op;
+using calculus::SideCondition;
 using calculus::TermId;
 using calculus::Terms;
 
 // Larger tangles are left as they are. This also bounds the cost of checking one.
 constexpr std::size_t most_gates = 24;
 constexpr std::size_t most_arcs = 40;
-
-bool may_end_at_once(const Terms& terms, TermId term) {
-    return std::ranges::all_of(calculus::steps_of(terms, term), [&](TermId step) {
-        const auto at_once = [&](TermId operand) { return may_end_at_once(terms, operand); };
-        const Op op = terms.op(step);
-        if (op == Op::event || op == Op::external_choice) return false;
-        if (op == Op::interleave) return std::ranges::all_of(terms.operands(step), at_once);
-        if (op == Op::loop) return at_once(terms.operands(step)[0]);
-        return op != Op::internal_choice || std::ranges::any_of(terms.operands(step), at_once);
-    });
-}
 
 struct Tangle {
     ArcId entry = 0;
@@ -62,10 +54,13 @@ public:
         for (const Tangle& tangle : tangles) {
             const auto is_taken = [&](GateId gate) -> bool { return is_taken_[gate]; };
             if (std::ranges::any_of(tangle.gates, is_taken) || is_taken(tangle.exit) ||
-                is_taken(net_.arcs[tangle.entry].from) || touches(replaced, tangle) || !is_proper(tangle))
+                is_taken(net_.arcs[tangle.entry].from) || touches(replaced, tangle) ||
+                !is_met(SideCondition::tangle_joins_ignore_outside, joins_ignore_outside(tangle)) || !is_proper(tangle))
                 continue;
+            const TermId body = term_of(tangle);
+            if (!is_met(SideCondition::tangle_holds_one_token, shows_second_token(tangle, body))) continue;
             for (const GateId gate : tangle.gates) is_taken_[gate] = true;
-            replaced[tangle.entry] = {.from = net_.arcs[tangle.entry].from, .to = tangle.exit, .body = term_of(tangle)};
+            replaced[tangle.entry] = {.from = net_.arcs[tangle.entry].from, .to = tangle.exit, .body = body};
         }
         return replaced.empty() ? std::nullopt : std::optional(refolded(replaced));
     }
@@ -108,21 +103,25 @@ private:
         for (const GateId id : tangle.gates) {
             const calculus::Gate& gate = net_.gates[id];
             arcs += gate.outputs.size();
-            if (gate.outputs.empty() || arcs > most_arcs || std::ranges::any_of(gate.inputs, [&](ArcId arc) {
-                    return arc != tangle.entry && !is_inside(net_.arcs[arc].from);
-                }))
+            const auto is_own = [&](ArcId arc) { return arc == tangle.entry || is_inside(net_.arcs[arc].from); };
+            if (arcs > most_arcs || !is_met(SideCondition::tangle_has_no_end, !gate.outputs.empty()) ||
+                !is_met(SideCondition::tangle_has_one_entry, std::ranges::all_of(gate.inputs, is_own)))
                 return false;
             for (const ArcId arc : gate.outputs)
                 if (net_.arcs[arc].to == tangle.exit) tangle.exits.push_back(arc);
         }
         const GateKind closer = net_.gates[tangle.exit].kind;
-        if (closer == GateKind::unwatch || closer == GateKind::alarm || closer == GateKind::interrupt) return false;
-        return tangle.exits.size() == 1 || closer == GateKind::merge || closer == GateKind::end ||
-               closer == GateKind::terminate;
+        const bool is_watched =
+            closer == GateKind::unwatch || closer == GateKind::alarm || closer == GateKind::interrupt;
+        const bool merges = closer == GateKind::merge || closer == GateKind::end || closer == GateKind::terminate;
+        return is_met(SideCondition::tangle_ends_outside_watch, !is_watched) &&
+               is_met(SideCondition::tangle_exits_merge, tangle.exits.size() == 1 || merges);
     }
 
     std::optional<Tangle> smallest_behind(ArcId entry) const {
-        if (net_.gates[net_.arcs[entry].from].kind == GateKind::watch) return std::nullopt;
+        if (!is_met(SideCondition::tangle_begins_outside_watch,
+                    net_.gates[net_.arcs[entry].from].kind != GateKind::watch))
+            return std::nullopt;
         const std::vector<GateId> nearby = gates_before(entry, std::nullopt);
         for (const GateId exit : std::span(nearby).subspan(1)) {
             Tangle tangle{entry, exit, gates_before(entry, exit)};
@@ -158,29 +157,71 @@ private:
         return net;
     }
 
+    // An inclusive join waits for a token by which of its inputs that can reach, also by way of the arcs outside.
+    // Reaching all of them is as good as reaching none.
+    bool joins_ignore_outside(const Tangle& tangle) const {
+        return std::ranges::all_of(tangle.gates, [&](GateId join) {
+            if (net_.gates[join].kind != GateKind::join_some) return true;
+            Net alone = net_;
+            alone.gates[net_.arcs[tangle.entry].from].inputs.clear();
+            const std::vector<std::size_t> in_whole = inputs_reached(net_, join);
+            const std::size_t all = net_.gates[join].inputs.size();
+            return std::ranges::equal(inputs_reached(alone, join), in_whole, [&](std::size_t own, std::size_t whole) {
+                return own == whole || (own == 0 && whole == all);
+            });
+        });
+    }
+
+    // By arc: how many of the join's inputs a token can reach from there.
+    std::vector<std::size_t> inputs_reached(const Net& net, GateId join) const {
+        std::vector<std::size_t> counts(net.arcs.size());
+        for (const ArcId input : net.gates[join].inputs) {
+            const std::vector<bool> reaches = upstream(net, join, {input});
+            for (ArcId arc = 0; arc < counts.size(); ++arc) counts[arc] += reaches[arc] ? 1 : 0;
+            budget_.poll(counts.size());
+        }
+        return counts;
+    }
+
+    // Two tokens in a flow term of their own never meet, as they would at a join or a boundary event. That is seen as
+    // crowding unless one runs through at once.
+    bool shows_second_token(const Tangle& tangle, TermId body) const {
+        const auto lets_tokens_meet = [&](GateId gate) {
+            const GateKind kind = net_.gates[gate].kind;
+            return kind == GateKind::join || kind == GateKind::join_some || kind == GateKind::watch;
+        };
+        return std::ranges::none_of(tangle.gates, lets_tokens_meet) || !may_end_at_once(terms_, body);
+    }
+
     // Whether a token always comes out, and then alone, whatever the processes on its arcs do.
     bool is_proper(const Tangle& tangle) {
         constexpr lts::Label step = calculus::first_message;
         constexpr lts::Label leave = step + 1;
         const auto abstract = [&](TermId body) {
-            if (body == Terms::skip || terms_.op(body) == Op::arrive) return body;
+            if (body == Terms::skip) return body;
             const TermId event = terms_.event({.label = step});
-            return may_end_at_once(terms_, body) ? terms_.internal_choice({Terms::skip, event}) : event;
+            return is_met(SideCondition::tangle_steps_may_be_skipped, !may_end_at_once(terms_, body))
+                       ? event
+                       : terms_.internal_choice({Terms::skip, event});
         };
         const TermId skeleton = terms_.flow(net_of(tangle, terms_.event({.label = leave}), abstract));
         const auto outcome = calculus::compile(choreography_, skeleton, budget_);
         const auto* behaviour = std::get_if<calculus::Behaviour>(&outcome);
-        if (behaviour == nullptr) return false;
+        if (!is_met(SideCondition::tangle_is_sound, behaviour != nullptr)) return false;
+        if (behaviour == nullptr) return true;
 
         std::vector<bool> is_over(behaviour->system.size());
         for (lts::State state = 0; state < is_over.size(); ++state) {
             const TermId term = behaviour->terms[state];
             const bool leaves = behaviour->system.step(state, leave) != lts::no_state;
-            if (leaves && calculus::due_events(terms_, term).size() + calculus::blocked_gates(terms_, term).size() > 1)
+            if (leaves &&
+                !is_met(SideCondition::tangle_is_left_alone,
+                        calculus::due_events(terms_, term).size() + calculus::blocked_gates(terms_, term).size() == 1))
                 return false;
             is_over[state] = leaves || term == Terms::skip;
         }
-        return std::ranges::count(lts::can_reach(behaviour->system, std::move(is_over)), false) == 0;
+        return is_met(SideCondition::tangle_is_always_left,
+                      std::ranges::count(lts::can_reach(behaviour->system, std::move(is_over)), false) == 0);
     }
 
     TermId refolded(const std::map<ArcId, calculus::Arc>& replaced) {
@@ -213,7 +254,8 @@ private:
 // When time withdraws a rival, an inclusive join can fire sooner than the check of a tangle has it.
 bool can_be_untangled(const Net& net) {
     const auto has = [&](GateKind kind) { return std::ranges::count(net.gates, kind, &calculus::Gate::kind) > 0; };
-    return !(has(GateKind::race) && has(GateKind::join_some)) && !has(GateKind::choose_if) && !has(GateKind::fork_if);
+    return is_met(SideCondition::tangle_meets_no_race, !has(GateKind::race) || !has(GateKind::join_some)) &&
+           is_met(SideCondition::tangle_meets_no_data, !has(GateKind::choose_if) && !has(GateKind::fork_if));
 }
 
 // What comes before the first gate is over before anything else begins.

@@ -1,0 +1,130 @@
+// What must be so for a fold or a proof rule to be right. Each is asked through `is_met`, so that a test can waive it
+// and show the diagram that then gets a wrong answer. docs/proofs.md says what they mean.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace chorvet::calculus {
+
+enum class SideCondition : std::uint8_t {
+    // Folds
+    choice_meets_merge,
+    fork_meets_join,
+    inclusive_fork_meets_inclusive_join,
+    race_meets_merge,
+    race_branches_wait,
+    loop_begins_at_merge,
+    dead_flow_holds_join,
+    inclusive_region_holds_one_token,
+    inclusive_join_keeps_its_turn,
+    inclusive_join_meets_no_race,
+
+    // Tangles
+    tangle_has_one_entry,
+    tangle_has_no_end,
+    tangle_exits_merge,
+    tangle_begins_outside_watch,
+    tangle_ends_outside_watch,
+    tangle_is_sound,
+    tangle_is_left_alone,
+    tangle_is_always_left,
+    tangle_steps_may_be_skipped,
+    tangle_joins_ignore_outside,
+    tangle_holds_one_token,
+    tangle_meets_no_race,
+    tangle_meets_no_data,
+
+    // Orderliness
+    sends_are_allowed,
+    end_is_known,
+    deadline_is_known,
+    deadline_has_sender,
+    senders_commute,
+    senders_commute_to_one_state,
+    overtaking_is_harmless,
+    bag_keeps_no_order,
+    overtaken_sender_is_held_up,
+
+    // Slices
+    region_runs_alone,
+    region_is_not_interrupted,
+    region_is_marked,
+    region_starts_no_clock,
+    region_keeps_its_messages,
+    region_shares_no_data,
+    branches_can_end,
+    slice_keeps_shared_messages,
+    shared_peer_is_separated,
+    shared_peer_sees_markers,
+    markers_suffice_without_time,
+    separated_peer_never_overtakes,
+    unseparated_peer_overtakes,
+    timed_peer_never_overtakes,
+    cue_has_no_rival,
+    cue_has_no_rival_in_flow,
+    cue_is_urgent,
+    end_cue_is_sure,
+
+    // Zones
+    clock_starts_at_known_time,
+    clock_has_one_age,
+    zones_meet_no_deadlock,
+    zones_meet_no_crowding,
+    zones_meet_no_gate_loop,
+
+    // Faults that are found in a slice, or with shorter durations
+    sample_takes_no_time,
+    samples_move_no_window,
+    samples_end_before_refusal,
+    refusal_has_every_run,
+    refusal_needs_no_cue,
+    refusal_is_untimed,
+    flaw_is_no_crowding,
+    retimed_queues_are_empty,
+    retimed_run_is_forbidden,
+    retimed_run_is_possible,
+};
+
+inline constexpr std::size_t side_condition_count =
+    static_cast<std::size_t>(SideCondition::retimed_run_is_possible) + 1;
+
+// While it lives, it counts the side conditions that its thread asks about, and can waive one. Only tests make one.
+class Audit {
+public:
+    struct Tally {
+        std::size_t met = 0;
+        std::size_t unmet = 0;
+    };
+
+    explicit Audit(std::optional<SideCondition> waived = std::nullopt)
+        : waived_(waived), outer_(std::exchange(current, this)) {}
+    ~Audit() { current = outer_; }
+    Audit(const Audit&) = delete;
+    Audit& operator=(const Audit&) = delete;
+
+    const Tally& operator[](SideCondition condition) const { return tallies_.at(static_cast<std::size_t>(condition)); }
+
+    friend bool is_met(SideCondition condition, bool fact);
+
+private:
+    static inline thread_local Audit* current = nullptr;
+
+    std::optional<SideCondition> waived_;
+    Audit* outer_;
+    std::array<Tally, side_condition_count> tallies_{};
+};
+
+// `fact`, unless an audit has waived the condition.
+inline bool is_met(SideCondition condition, bool fact) {
+    Audit* const audit = Audit::current;
+    if (audit == nullptr) return fact;
+    Audit::Tally& tally = audit->tallies_.at(static_cast<std::size_t>(condition));
+    ++(fact ? tally.met : tally.unmet);
+    return fact || audit->waived_ == condition;
+}
+
+} // namespace chorvet::calculus
