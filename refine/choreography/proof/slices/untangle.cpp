@@ -111,11 +111,8 @@ private:
                 if (net_.arcs[arc].to == tangle.exit) tangle.exits.push_back(arc);
         }
         const GateKind closer = net_.gates[tangle.exit].kind;
-        const bool is_watched =
-            closer == GateKind::unwatch || closer == GateKind::alarm || closer == GateKind::interrupt;
         const bool merges = closer == GateKind::merge || closer == GateKind::end || closer == GateKind::terminate;
-        return is_met(SideCondition::tangle_ends_outside_watch, !is_watched) &&
-               is_met(SideCondition::tangle_exits_merge, tangle.exits.size() == 1 || merges);
+        return is_met(SideCondition::tangle_exits_merge, tangle.exits.size() == 1 || merges);
     }
 
     std::optional<Tangle> smallest_behind(ArcId entry) const {
@@ -193,6 +190,14 @@ private:
         return std::ranges::none_of(tangle.gates, lets_tokens_meet) || !may_end_at_once(terms_, body);
     }
 
+    // A flow term ends only with its last token, and forgets that one's races. This also keeps a tangle from ending
+    // between an activity and its alarms, which are due together.
+    bool leaves_cleanly(TermId term) const {
+        const std::vector<calculus::Token> tokens = calculus::running_flows(terms_, term).front().tokens;
+        return is_met(SideCondition::tangle_is_left_alone, tokens.size() == 1) &&
+               is_met(SideCondition::tangle_decides_its_races, tokens.front().rivalry == calculus::no_rivalry);
+    }
+
     // Whether a token always comes out, and then alone, whatever the processes on its arcs do.
     bool is_proper(const Tangle& tangle) {
         constexpr lts::Label step = calculus::first_message;
@@ -214,10 +219,7 @@ private:
         for (lts::State state = 0; state < is_over.size(); ++state) {
             const TermId term = behaviour->terms[state];
             const bool leaves = behaviour->system.step(state, leave) != lts::no_state;
-            if (leaves &&
-                !is_met(SideCondition::tangle_is_left_alone,
-                        calculus::due_events(terms_, term).size() + calculus::blocked_gates(terms_, term).size() == 1))
-                return false;
+            if (leaves && !leaves_cleanly(term)) return false;
             is_over[state] = leaves || term == Terms::skip;
         }
         return is_met(SideCondition::tangle_is_always_left,
