@@ -42,6 +42,11 @@ private:
         return fresh() + dice_.pick({",timer", ",signal=s", ",error", ",escalation"});
     }
 
+    std::string trigger_maybe_beside(unsigned percent) {
+        const bool is_beside = dice_.chance(percent);
+        return trigger() + (is_beside ? ",beside" : "");
+    }
+
     std::string ending() {
         return fmt::format("end:{}{}", fresh(),
                            dice_.chance(70) ? "" : dice_.pick({",terminate", ",error", ",escalation"}));
@@ -52,8 +57,9 @@ private:
         const std::string body = block(depth);
         std::string text = fmt::format("start:{} > {} > {}", start, body, ending());
         if (dice_.chance(12)) {
-            const std::string event = trigger() + (dice_.chance(50) ? ",beside" : "");
-            text += fmt::format(" ; handler:{} {{ start:{} > {} }}", fresh(), event, block(0));
+            const std::string event = trigger_maybe_beside(50);
+            const std::string handling = block(0);
+            text += fmt::format(" ; handler:{} {{ start:{} > {} }}", fresh(), event, handling);
         }
         return text;
     }
@@ -61,8 +67,10 @@ private:
     std::string step() {
         if (talks_ && dice_.chance(50))
             return dice_.chance(50) ? "send:" + talker(senders_) : "receive:" + talker(receivers_);
-        if (dice_.chance(15))
-            return dice_.pick({"throw:", "catch:"}) + fresh() + dice_.pick({",signal=s", ",escalation"});
+        if (dice_.chance(15)) {
+            const std::string definition = dice_.pick({",signal=s", ",escalation"});
+            return dice_.pick({"throw:", "catch:"}) + fresh() + definition;
+        }
         return "task:" + fresh() + (dice_.chance(85) ? "" : dice_.pick({",loop", ",parallel", ",sequential"}));
     }
 
@@ -87,7 +95,7 @@ private:
         }
         case 5: {
             const std::string inner = scope(depth - 1);
-            const std::string event = trigger() + (dice_.chance(35) ? ",beside" : "");
+            const std::string event = trigger_maybe_beside(35);
             return fmt::format("sub:{0} {{ {2} }} > {5}:{1} ; boundary:{3},on={0} > {4} > {1}", open, close, inner,
                                event, other, dice_.pick({"xor", "or"}));
         }

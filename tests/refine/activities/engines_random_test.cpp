@@ -62,7 +62,8 @@ public:
 
     std::string rule() {
         const std::string first = claim();
-        const std::string second = dice_.chance(50) ? "" : dice_.pick({" and ", " or ", " implies "}) + claim();
+        std::string second = dice_.chance(50) ? "" : claim();
+        if (!second.empty()) second.insert(0, dice_.pick({" and ", " or ", " implies "}));
         return dice_.pick({"in all runs ", "in some run "}) + first + second;
     }
 
@@ -74,8 +75,8 @@ public:
     std::string deadline_rule() {
         const std::string rest =
             dice_.pick({"", "", " and executed {#}", " or not executed {#}", " implies no-idle-resource {R}"});
-        return dice_.pick({"in all runs ", "in some run "}) +
-               filled("in-time " + std::to_string(dice_.between(3, 16)) + "ms" + rest);
+        const std::string claims = filled("in-time " + std::to_string(dice_.between(3, 16)) + "ms" + rest);
+        return dice_.pick({"in all runs ", "in some run "}) + claims;
     }
 
 private:

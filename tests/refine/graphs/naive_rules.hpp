@@ -64,7 +64,9 @@ public:
     };
 
     RandomProcess(Dice& dice, Shape shape) : dice_(dice), shape_(shape) {
-        Block whole = shape.has_data && dice.chance(70) ? sequence(task(true), block(3, true)) : block(3, true);
+        const bool sets_first = shape.has_data && dice.chance(70);
+        Block whole = block(3, true);
+        if (sets_first) whole = sequence(task(true), whole);
         sketch = "process:p { " + text_ + "start:s > " + whole.first + " ; " + whole.last + " > end:fin }";
         ways_ = std::move(whole.ways);
     }

@@ -75,7 +75,8 @@ TEST_CASE("the checker agrees with the definition of CTL* on random nets", "[log
     constexpr unsigned rounds = 1500;
     for (unsigned seed = 0; seed < rounds; ++seed) {
         Dice dice(seed);
-        lts::PetriNet net = random_net(dice, dice.between(3, 4), dice.between(3, 5), 1);
+        const unsigned transitions = dice.between(3, 5);
+        lts::PetriNet net = random_net(dice, dice.between(3, 4), transitions, 1);
         if (seed % 2 == 0)
             for (auto& transition : net.transitions)
                 transition.fairness = dice.pick({lts::Fairness::none, lts::Fairness::weak, lts::Fairness::strong});
@@ -149,7 +150,10 @@ TEST_CASE("soundness agrees with a plain search of random nets, bounded or not",
     for (unsigned seed = 0; seed < 150; ++seed) {
         Dice dice(seed);
         lts::PetriNet net = random_net(dice, 4, 5, dice.between(1, 2));
-        if (dice.chance(50)) lts::add_arc(net.transitions[0].outputs, dice.below(4), dice.between(1, 2));
+        if (dice.chance(50)) {
+            const unsigned weight = dice.between(1, 2);
+            lts::add_arc(net.transitions[0].outputs, dice.below(4), weight);
+        }
         net.final_markings = {{0, 0, 0, 1}};
         INFO("seed " << seed);
         const auto markings = reachable_markings(net, initial_marking(net), most);
