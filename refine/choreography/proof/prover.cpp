@@ -143,16 +143,8 @@ Prover::Overtakers Prover::prove(const Node& node, Comm comm, Attempt& attempt, 
     // With time, other branches also change when a peer's messages can come, so only the order of sending is safe.
     if (!holds || !is_met(SideCondition::timed_peer_never_overtakes, !choreography_.tick || overtakers.empty()))
         return std::nullopt;
-    std::vector<PeerId> unseparated;
-    for (const Slicing::SharedPeer& shared : node.shared_peers) {
-        if (shared.is_separated &&
-            is_met(SideCondition::separated_peer_never_overtakes, !std::ranges::binary_search(overtakers, shared.peer)))
-            continue;
-        if (!shared.sees_markers) return std::nullopt;
-        unseparated.push_back(shared.peer);
-    }
-    if (!is_met(SideCondition::unseparated_peer_overtakes, unseparated.empty()))
-        overtakers.insert(overtakers.end(), unseparated.begin(), unseparated.end());
+    for (const auto& [peer, sees_markers] : node.shared_peers)
+        if (std::ranges::binary_search(overtakers, peer) && !is_met(SideCondition::shared_overtaker_sees_markers, sees_markers)) return std::nullopt;
     return overtakers;
 }
 

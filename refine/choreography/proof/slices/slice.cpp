@@ -134,16 +134,15 @@ private:
         for (auto& [peer, own] : branches_of) {
             if (!is_shared(own)) continue;
             lts::sort_unique(own);
-            const Slicing::SharedPeer shared = assess(peer, own);
-            if (shared.is_separated || shared.sees_markers)
-                result_.shared_peers.push_back(shared);
+            if (const auto shared = as_shared(peer, own))
+                result_.shared_peers.push_back(*shared);
             else
                 for (const std::size_t branch : own) groups.union_set(branch, own.front());
         }
         std::erase_if(result_.shared_peers, [&](const auto& shared) { return !is_shared(branches_of[shared.peer]); });
     }
 
-    Slicing::SharedPeer assess(PeerId peer, const std::vector<std::size_t>& own_branches) const {
+    std::optional<Slicing::SharedPeer> as_shared(PeerId peer, const std::vector<std::size_t>& own_branches) const {
         std::vector<std::size_t> regions;
         for (const std::size_t branch : own_branches)
             regions.insert(regions.end(), branches_[branch].regions.begin(), branches_[branch].regions.end());
@@ -152,12 +151,8 @@ private:
             return std::ranges::all_of(context_->regions()[region].markers,
                                        [&](Label marker) { return choreography_.alphabet.sees(peer, marker); });
         };
-        return {.peer = peer,
-                .sees_markers =
-                    is_met(SideCondition::shared_peer_sees_markers, std::ranges::all_of(regions, sees_markers)) &&
-                    is_met(SideCondition::markers_suffice_without_time, !choreography_.tick),
-                .is_separated = is_met(SideCondition::shared_peer_is_separated,
-                                       context_->separates(choreography_.alphabet, peer, regions))};
+        if (!is_met(SideCondition::shared_peer_is_separated, context_->separates(choreography_.alphabet, peer, regions))) return std::nullopt;
+        return Slicing::SharedPeer{peer, std::ranges::all_of(regions, sees_markers)};
     }
 
     void list_groups(Groups& groups) {

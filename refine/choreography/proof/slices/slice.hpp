@@ -15,13 +15,11 @@ struct Slicing {
     std::vector<calculus::TermId> slices; // At least two.
     TermSet opaque;                       // The interleavings that count as context, also in the slices.
 
-    // The peers that act in several slices. With queues, their orderliness in each slice carries over to the whole if
-    // they see every marker and there is no time, or if messages of their own separate the regions and they see all in
-    // the order of sending.
+    // The peers that act in several slices, with messages of their own between their regions. With queues, their
+    // orderliness in each slice carries over to the whole if they see all in the order of sending, or every marker.
     struct SharedPeer {
         calculus::PeerId peer = 0;
         bool sees_markers = false;
-        bool is_separated = false;
     };
     std::vector<SharedPeer> shared_peers;
 };
