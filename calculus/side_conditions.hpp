@@ -67,7 +67,6 @@ enum class SideCondition : std::uint8_t {
     end_cue_is_sure,
 
     // Zones
-    clock_starts_at_known_time,
     clock_has_one_age,
     zones_meet_no_deadlock,
     zones_meet_no_crowding,

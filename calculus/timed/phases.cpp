@@ -32,26 +32,6 @@ const std::vector<TermId>& Phases::resting(TermId term) {
     return settled.resting;
 }
 
-// A timer of unknown length can fire at any tick, so nothing timed may become due by it.
-void Phases::require_no_clock_starts(TermId before, const Move& timer) {
-    const std::vector<Event> due = due_events(terms_, before);
-    const auto is_this_timer = [&](const Event& event) {
-        return event.label == lts::silent && event.origin == timer.origin && event.interval == open_now;
-    };
-    if (std::ranges::none_of(due, is_this_timer)) return;
-    const auto is_new = [](const Event& event) { return !is_clocked(event.origin) && event.interval != open_now; };
-    for (const TermId after : settler_.settle(timer.target).resting) {
-        const std::vector<Event> later = due_events(terms_, after);
-        for (const Event& event : later) {
-            const auto same = [&](const Event& other) {
-                return other.origin == event.origin && other.label == event.label && other.interval == event.interval;
-            };
-            const bool starts = is_new(event) && std::ranges::count_if(later, same) > std::ranges::count_if(due, same);
-            if (!is_met(SideCondition::clock_starts_at_known_time, !starts)) throw NeedsTicks();
-        }
-    }
-}
-
 Phases::Id Phases::locate(const std::vector<TermId>& terms) {
     std::vector<TermId> starts;
     for (const TermId term : terms) std::ranges::copy(resting(term), std::back_inserter(starts));
@@ -60,11 +40,8 @@ Phases::Id Phases::locate(const std::vector<TermId>& terms) {
         firing_.budget().poll();
         moves.clear();
         firing_.fire(term, moves);
-        for (const Move& move : moves) {
-            if (move.label != lts::silent) continue;
-            require_no_clock_starts(term, move);
-            std::ranges::for_each(resting(move.target), visit);
-        }
+        for (const Move& move : moves)
+            if (move.label == lts::silent) std::ranges::for_each(resting(move.target), visit);
     });
     std::ranges::sort(members);
     const Id id = members_.intern(members);
@@ -107,6 +84,7 @@ void Phases::find_events(Id id, Location& location) {
     for (const auto& [label, terms] : targets) location.events.push_back({label, locate(terms)});
 }
 
+// A timer of unknown length starts what follows it again at each tick, so a clock there has two ages by the next one.
 void Phases::find_tick(Id id, Location& location) {
     const auto start_clock = [&](const Event& event) {
         if (!needs_clock(event)) return event;

@@ -57,7 +57,6 @@ public:
 private:
     Id locate(const std::vector<TermId>& terms);
     const std::vector<TermId>& resting(TermId term);
-    void require_no_clock_starts(TermId before, const Move& timer);
     void find_events(Id id, Location& location);
     void find_tick(Id id, Location& location);
     std::vector<Clock> clocks_of(std::span<const TermId> terms) const;

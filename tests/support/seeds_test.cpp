@@ -2,7 +2,9 @@
 //
 // A fingerprint changes with its generator. If it differs between compilers, look for two rolls of the dice in one
 // expression: the order of a call's arguments, and of the operands of `+`, is the compiler's to choose.
+#include "tests/support/bpmn_text.hpp"
 #include "tests/support/random_lts.hpp"
+#include "tests/support/random_mixture.hpp"
 #include "tests/support/random_process.hpp"
 
 #include <boost/crc.hpp>
@@ -20,6 +22,10 @@ std::uint32_t fingerprint(const std::function<std::string(std::uint32_t)>& text_
         checksum.process_bytes(text.data(), text.size());
     }
     return checksum.checksum();
+}
+
+TEST_CASE("a seed gives the same choreography everywhere") {
+    CHECK(fingerprint([](std::uint32_t seed) { return bpmn_text(random_mixture(seed)); }) == 0x0);
 }
 
 TEST_CASE("a seed gives the same collaboration everywhere") {

@@ -92,6 +92,39 @@ TEST_CASE("an unstructured part does not hide the regions near it", "[proofs]") 
     CHECK(proved(draw({"C>H:go", wide(interruptible), "H>C:offer"})) == both_hold);
 }
 
+TEST_CASE("an inclusive join near a wide region keeps its meaning", "[proofs]") {
+    const Shape reminded =
+        seq({"H>X:ask",
+             block(NodeKind::inclusive, {boundary("X>H:quote", "", "X>H:sorry"), "X>H:note"}, NodeKind::inclusive)});
+    CHECK(proved(draw({"C>H:go", wide_tasks("H>S#:ask/quote"), "H>C:offer", "C>H:accept", reminded})) == both_hold);
+
+    // The other branches can come to the head by the outer loop, so it waits for them, and they wait for it.
+    const Shape retried = seq({named("head", node(NodeKind::inclusive)), "H>P:charge/result",
+                               named("again", node(NodeKind::exclusive)), go_to("head"), from("again")});
+    const Shape quotes =
+        all_of({retried, "H>S1:ask/quote", "H>S2:ask/quote", "H>S3:ask/quote", "H>S4:ask/quote", "H>S5:ask/quote"});
+    CHECK(proved(draw({loop(quotes)})) == Words{"deadlock", "unsound", "unsound"});
+}
+
+TEST_CASE("a result names its method, and a small pass is confirmed", "[proofs]") {
+    const auto method = [](const bpmn::Diagram& diagram, bool reduce = true) {
+        const refine::Result result =
+            refine::check_realizability(diagram, {.networks = {Comm::fifo}, .reduce = reduce}).results.front();
+        return std::string(word(result.method)) + (result.is_confirmed ? ", confirmed" : "");
+    };
+    CHECK(method(draw({"A>B:ask/answer"})) == "orderliness, confirmed");
+    CHECK(method(draw({"A>B:ask/answer"}), false) == "search");
+    CHECK(method(draw({"A>B:x", "C>D:y"})) == "search");
+    CHECK(method(draw({"A>B:x[1h..15d]", "B>A:y"})) == "zones, confirmed");
+    CHECK(method(draw({"A>B:x[1m..30d]", "B>A:y"})) == "zones");
+    CHECK(method(draw({all_of({"A>B:x/y", "C>D:x/y", "E>F:x/y", "G>H:x/y", "I>J:x/y", "K>L:x/y"})})) ==
+          "slices, confirmed");
+    CHECK(method(draw({asking_hub()})) == "slices");
+    CHECK(method(draw({asking_hub(), one_of({"Client>Hub:accept", "Hub>Client:withdraw"})})) == "slices");
+    CHECK(method(draw({asking_hub(), block(NodeKind::exclusive, {"Hub>X:left", "Hub>X:right"}, NodeKind::parallel)})) ==
+          "slices");
+}
+
 TEST_CASE("timers in parallel branches are proved from slices and zones", "[proofs]") {
     const auto with_timeout = [](const auto& own) {
         return seq({own("H>S#:ask[..1h]"),

@@ -1,15 +1,18 @@
-// The realizability check against the reference checker, on seeded random diagrams.
+// The realizability check against the reference checker, and its shortcuts against the plain search, on seeded random
+// diagrams.
 //
 //   CHORVET_RANDOM_COUNT   how many diagrams to try
 //   CHORVET_RANDOM_SEED    the first seed
 //   CHORVET_RANDOM_SAVE    a folder in which to save each shrunk failure, as seed-N.bpmn
 #include "bpmn/data/data.hpp"
+#include "calculus/side_conditions.hpp"
 #include "tests/support/bpmn_text.hpp"
 #include "tests/support/comparison.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/edits.hpp"
 #include "tests/support/random_data.hpp"
 #include "tests/support/random_diagram.hpp"
+#include "tests/support/random_mixture.hpp"
 #include "tests/support/random_regions.hpp"
 
 #include <catch2/catch.hpp>
@@ -44,9 +47,11 @@ refine::CheckOptions check_options(std::uint32_t seed) {
             .limits = {.states = 200 * state_cap}};
 }
 
-void report_shrunk(std::uint32_t seed, const bpmn::Diagram& diagram) {
+using Compare = std::function<Comparison(const bpmn::Diagram&, refine::CheckOptions, std::size_t)>;
+
+void report_shrunk(std::uint32_t seed, const bpmn::Diagram& diagram, const Compare& compare = compare_with_reference) {
     const auto disagreement = [&](const bpmn::Diagram& candidate) {
-        return compare_with_reference(candidate, check_options(seed), state_cap).disagreement;
+        return compare(candidate, check_options(seed), state_cap).disagreement;
     };
     const auto small = shrink(diagram, [&](const auto& candidate) { return disagreement(candidate).has_value(); });
     std::string evidence = bpmn_text(small);
@@ -59,19 +64,20 @@ void report_shrunk(std::uint32_t seed, const bpmn::Diagram& diagram) {
     FAIL_CHECK("seed " << seed << ": " << disagreement(small).value_or("it did not happen again") << '\n' << evidence);
 }
 
-// How often the reference gave each kind of answer.
+// How often each kind of answer came up.
 std::map<std::string, unsigned> compare_many(std::uint32_t count,
-                                             const std::function<bpmn::Diagram(std::uint32_t)>& diagram_for) {
+                                             const std::function<bpmn::Diagram(std::uint32_t)>& diagram_for,
+                                             const Compare& compare = compare_with_reference) {
     const std::uint32_t first = number("CHORVET_RANDOM_SEED", "0");
     std::map<std::string, unsigned> outcomes;
     unsigned failures = 0;
     for (std::uint32_t seed = first; seed - first < count; ++seed) {
         INFO("seed " << seed);
         const auto diagram = diagram_for(seed);
-        const Comparison comparison = compare_with_reference(diagram, check_options(seed), state_cap);
+        const Comparison comparison = compare(diagram, check_options(seed), state_cap);
         for (const auto& [outcome, times] : comparison.outcomes) outcomes[outcome] += times;
         if (comparison.disagreement) {
-            report_shrunk(seed, diagram);
+            report_shrunk(seed, diagram, compare);
             ++failures;
         }
         REQUIRE(failures < most_failures);
@@ -80,6 +86,56 @@ std::map<std::string, unsigned> compare_many(std::uint32_t count,
 }
 
 } // namespace
+
+TEST_CASE("folded and untangled terms have the runs of the flat one", "[random][shortcuts]") {
+    using enum calculus::SideCondition;
+    const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "6000");
+    const calculus::Audit audit;
+    auto outcomes = compare_many(count, random_mixture, compare_with_flat_encoding);
+    if (count < 6000) return;
+    CHECK(outcomes["folded and sound"] >= count * 3 / 4);
+    CHECK(outcomes["folded and unsound"] >= count / 40);
+    CHECK(outcomes["untangled and sound"] >= count / 10);
+    CHECK(outcomes["untangled and unsound"] >= count / 200);
+    CHECK(outcomes["gave up"] <= count / 50);
+    for (const auto condition :
+         {inclusive_region_holds_one_token, inclusive_join_keeps_its_turn, inclusive_join_meets_no_race,
+          tangle_joins_ignore_outside, tangle_holds_one_token, tangle_is_left_alone}) {
+        CAPTURE(static_cast<int>(condition));
+        CHECK(audit[condition].unmet >= count / 200);
+    }
+}
+
+TEST_CASE("forced shortcuts agree with the plain search", "[random][shortcuts]") {
+    const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "5000");
+    const calculus::Audit audit;
+    auto outcomes = compare_many(count, random_mixture, compare_with_plain_search);
+    if (count < 5000) return;
+    CHECK(outcomes["holds by orderliness"] >= 2 * count);
+    CHECK(outcomes["holds by slices"] >= count / 2);
+    CHECK(outcomes["holds by zones"] >= count / 3);
+    CHECK(outcomes["violated by slices"] >= count / 10);
+    CHECK(outcomes["violated by zones"] >= count / 50);
+    CHECK(outcomes["unsound"] >= count / 10);
+    CHECK(outcomes["gave up"] <= count / 50);
+    // Each fold and rule has been in a position to fire.
+    for (std::size_t number = 0; number < calculus::side_condition_count; ++number) {
+        CAPTURE(number);
+        const calculus::Audit::Tally tally = audit[static_cast<calculus::SideCondition>(number)];
+        CHECK(tally.met + tally.unmet >= count / 1000);
+    }
+}
+
+TEST_CASE("realizability agrees with the reference checker on tangled diagrams", "[random]") {
+    const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "1000");
+    auto outcomes = compare_many(count, [](std::uint32_t seed) {
+        return with_random_tangles(random_diagram(seed, random_options(seed)), seed);
+    });
+    if (count < 1000) return;
+    CHECK(outcomes["holds"] >= count);
+    CHECK(outcomes["unsound"] >= count / 10);
+    CHECK(outcomes["gave up"] <= count / 20);
+}
 
 TEST_CASE("slices agree with the reference checker on random parallel regions", "[random]") {
     const std::uint32_t count = number("CHORVET_RANDOM_COUNT", "1000");

@@ -62,7 +62,8 @@ Witnesses of_folds() {
          draw({gate("head", parallel), "A>B:x", gate("again", exclusive), go_to("head"), from("again"), "A>B:y"})},
         {dead_flow_holds_join, draw({"A>B:x", gate("join", parallel), end(), "A>B:never", go_to("join")})},
         {inclusive_region_holds_one_token, two_through_one_region()},
-        {inclusive_join_keeps_its_turn, draw({rival_for_a_join(gate("first", inclusive)), "A>B:never", go_to("first")})},
+        {inclusive_join_keeps_its_turn,
+         draw({rival_for_a_join(gate("first", inclusive)), "A>B:never", go_to("first")})},
         {inclusive_join_meets_no_race, inclusive_join_behind_a_race()},
     };
 }
@@ -70,22 +71,33 @@ Witnesses of_folds() {
 // Each has a window, since only zones and slices read the untangled term.
 Witnesses of_tangles() {
     const Shape endless = seq({gate("round", exclusive), "A>B:more", go_to("round")});
-    const Shape retried = seq({gate("head", inclusive), "A>B:charge", gate("again", exclusive), go_to("head"), from("again")});
+    const Shape retried =
+        seq({gate("head", inclusive), "A>B:charge", gate("again", exclusive), go_to("head"), from("again")});
     return {
         {tangle_has_one_entry, draw({"A>B:x[..1h]", gate("join", parallel), end(), "A>B:never", go_to("join")})},
-        {tangle_has_no_end, draw({all_of({one_of({end(), seq({"A>B:x", terminate()})}), seq({"B>A:y", end()})})}), Comm::fifo},
+        {tangle_has_no_end, draw({all_of({one_of({end(), seq({"A>B:x", terminate()})}), seq({"B>A:y", end()})})}),
+         Comm::fifo},
         {tangle_exits_merge, draw({block(exclusive, {"A>B:x[..1h]", "A>B:y"}, parallel)})},
-        {tangle_begins_outside_watch, draw({all_of({seq({boundary("C>A:x", "1h", seq({"B>A:late", end()})), end()}), end()})}), Comm::fifo},
+        {tangle_begins_outside_watch,
+         draw({all_of({seq({boundary("C>A:x", "1h", seq({"B>A:late", end()})), end()}), end()})}), Comm::fifo},
         {tangle_is_sound, draw({named("pump", "A>B:x"), go_to("pump"), from("pump"), "A>B:y[2h..]"})},
         {tangle_is_left_alone, draw({block(parallel, {skip(), skip()}, exclusive), "A>B:x[..1h]"})},
-        {tangle_decides_its_races, draw({all_of({one_of({node(event_based), skip()}), skip()}), "A>B:x[1h..1h]", "C>D:y[1h..1h]"})},
-        {tangle_is_always_left, draw({"A>B:go[..1h]", block(parallel, {one_of({"A>B:last", endless}), skip()}, inclusive), "B>A:reply"}), Comm::fifo},
-        {tangle_steps_may_be_skipped, draw({"A>B:go[..1h]", all_of({seq({race({one_of({"A>B:x", skip()}), "A>B:y"}), "B>A:z"}), skip()})}), Comm::fifo},
-        {tangle_joins_ignore_outside, draw({loop(all_of({retried, "A>C:order[1h..2h]"}))})},
+        {tangle_decides_its_races,
+         draw({all_of({one_of({node(event_based), skip()}), skip()}), "A>B:x[1h..1h]", "C>D:y[1h..1h]"})},
+        {tangle_is_always_left,
+         draw({"A>B:go[..1h]", block(parallel, {one_of({"A>B:last", endless}), skip()}, inclusive), "B>A:reply"}),
+         Comm::fifo},
+        {tangle_steps_may_be_skipped,
+         draw({"A>B:go[..1h]", all_of({seq({race({one_of({"A>B:x", skip()}), "A>B:y"}), "B>A:z"}), skip()})}),
+         Comm::fifo},
+        {tangle_joins_ignore_outside, draw({loop(all_of({retried, "A>B:order[..1h]"}))})},
         {tangle_holds_one_token, two_through_one_region()},
         {tangle_meets_no_race, inclusive_join_behind_a_race()},
         {tangle_meets_no_data,
-         draw({all_of({seq({"A>B:x(ok)", "B>C:y", one_of({seq({when("ok == true"), boundary("C>A:yes", "1h", "C>A:late")}), seq({when("ok == false"), "C>A:no"})})}), "D>E:z"})})},
+         draw({all_of({seq({"A>B:x(ok)", "B>C:y",
+                            one_of({seq({when("ok == true"), boundary("C>D:yes", "1h", "C>D:late")}),
+                                    seq({when("ok == false"), "C>D:no"})})}),
+                       "E>F:z"})})},
     };
 }
 
@@ -98,7 +110,8 @@ Witnesses of_orderliness() {
         {deadline_has_sender, draw({"C>A:x", "B>C:y[1h..2h]"})},
         {senders_commute, draw({one_of({"A>B:x", "B>A:y"})}), Comm::fifo},
         {senders_commute_to_one_state, draw({all_of({seq({"A>B:x", "B>A:same", "A>B:y"}), "B>A:same"})}), Comm::fifo},
-        {overtaking_is_harmless, draw({one_of({seq({"A>C:x", "A>B:left", "B>C:z"}), seq({"A>B:right", "B>C:z"})})}), Comm::fifo},
+        {overtaking_is_harmless, draw({one_of({seq({"A>C:x", "A>B:left", "B>C:z"}), seq({"A>B:right", "B>C:z"})})}),
+         Comm::fifo},
         {bag_keeps_no_order, stream, Comm::bag},
         {overtaken_sender_is_held_up, stream, Comm::bag},
     };
@@ -106,18 +119,38 @@ Witnesses of_orderliness() {
 
 Witnesses of_slices() {
     const Shape pair = all_of({"A>B:x", "A>B:y"});
+    // While it has a rival, its first branch waits at the join for any length of time.
+    const Shape late =
+        all_of({seq({block(exclusive, {skip(), skip()}, inclusive), "A>B:x[1h..1h]", "C>D:y[1h..1h]"}), "A>E:z[3h..]"});
+    const Shape may_linger = one_of({"C>D:x[0..0]", seq({"C>D:y[0..0]", one_of({skip(), timer("2h")})})});
     return {
         {region_runs_alone, draw({all_of({seq({pair, terminate()}), seq({"A>B:stop", terminate()})})}), Comm::bag},
         {region_is_not_interrupted, draw({boundary(sub({pair}), "", seq({"A>B:stop", end()}))}), Comm::bag},
         {region_is_marked, draw({all_of({seq({"C>B:ask", "B>A:pass on"}), "C>A:tell"}), all_of({"B>C:x", "D>B:y"})})},
         {region_keeps_its_messages, draw({some_of({seq({"A>B:x", "B>C:y"}), "A>C:z"}), "C>A:done"})},
         {region_shares_no_data,
-         draw({gate("head", exclusive), "A>B:go", all_of({"A>B:x(ok)", "B>A:y(ok)"}), gate("again", exclusive), when("ok == false"), go_to("head"), from("again"), when("ok == true"), "A>B:done"}), Comm::fifo},
-        {slice_keeps_shared_messages, draw({all_of({seq({"A>C:same", "A>B:x"}), seq({"A>C:same", "C>A:y"})})}), Comm::fifo},
-        {shared_peer_is_separated, draw({all_of({"A>C:x", one_of({"C>A:y", skip()})}), "C>B:ask", all_of({"B>A:z", "C>B:more"})}), Comm::fifo},
-        {shared_overtaker_sees_markers, draw({loop(all_of({seq({all_of({one_of({"A>B:direct", seq({"A>C:ask", "C>B:relayed"})}), seq({"A>C:x", "C>B:y"})}), "B>A:done"}), "A>C:z"}))}), Comm::bag},
-        {cue_is_urgent, draw({"A>B:go[1h..]", loop(seq({all_of({seq({"B>C:x[0..0]", "C>A:y[2h..2h]"}), seq({"B>D:ask", "D>A:tell"})}), "A>B:z[1h..2h]"})), "C>B:last[..1h]"}), Comm::fifo},
-//SLICES
+         draw({gate("head", exclusive), "A>B:go", all_of({"A>B:x(ok)", "B>A:y(ok)"}), gate("again", exclusive),
+               when("ok == false"), go_to("head"), from("again"), when("ok == true"), "A>B:done"}),
+         Comm::fifo},
+        {slice_keeps_shared_messages, draw({all_of({seq({"A>C:same", "A>B:x"}), seq({"A>C:same", "C>A:y"})})}),
+         Comm::fifo},
+        {shared_peer_is_separated,
+         draw({all_of({"A>C:x", one_of({"C>A:y", skip()})}), "C>B:ask", all_of({"B>A:z", "C>B:more"})}), Comm::fifo},
+        {shared_peer_is_separated,
+         draw({loop(
+             all_of({seq({all_of({one_of({"A>B:direct", seq({"A>C:ask", "C>B:relayed"})}), seq({"A>C:x", "C>B:y"})}),
+                          "B>A:done"}),
+                     "A>C:z"}))}),
+         Comm::bag},
+        {cue_is_urgent, draw({"A>B:go[1h..]",
+                              loop(seq({all_of({seq({"B>C:x[0..0]", "C>A:y[2h..2h]"}), seq({"B>D:ask", "D>A:tell"})}),
+                                        "A>B:z[1h..2h]"})),
+                              "C>B:last[..1h]"})},
+        {region_starts_no_clock,
+         draw({all_of({"P>Y:x", "Q>X:y"}), all_of({race({"X>Y:soon", timer("1h")}), "Y>X:z"})})},
+        {cue_has_no_rival, draw({timer("1h"), race({late})})},
+        {cue_has_no_rival_in_flow, draw({timer("1h"), race({late, seq({"A>C:stop[0..0]", terminate()})})})},
+        {end_cue_is_sure, draw({all_of({seq({may_linger, timer("1h")}), "A>B:z[0..0]"}), "A>B:next[1h..1h]"})},
     };
 }
 
@@ -125,8 +158,9 @@ Witnesses of_zones() {
     return {
         {zones_meet_no_deadlock, draw({block(exclusive, {"A>B:x[..1h]", "A>B:y"}, parallel)})},
         {zones_meet_no_crowding, draw({block(parallel, {"A>B:x", "A>B:y"}, exclusive), "A>B:z", "A>C:w[0..0]"})},
-        {zones_meet_no_gate_loop, draw({"A>B:x[..1h]", one_of({"A>B:y", seq({gate("round", exclusive), go_to("round")})})})},
-//ZONES
+        {zones_meet_no_gate_loop,
+         draw({"A>B:x[..1h]", one_of({"A>B:y", seq({gate("round", exclusive), go_to("round")})})})},
+        {clock_has_one_age, draw({one_of({timer("1h"), skip()}), "A>B:x[2h..2h]", "C>D:y[1h..1h]"})},
     };
 }
 
@@ -138,8 +172,15 @@ Witnesses of_wrong_passes() {
 }
 
 Witnesses of_wrong_faults() {
+    const Shape orphan = one_of({seq({"H>Z:first", "H>Y:left", "Y>Z:second"}), seq({"H>Y:right", "Y>Z:second"})});
     return {
-//FAULTS
+        {sample_takes_no_time,
+         draw({all_of({"A>B:x[1h..]", "A>C:y[2h..]"}), "A>D:z", one_of({"A>D:mine", "D>A:yours"})})},
+        {refusal_has_every_run, draw({all_of({orphan, loop("P>Q:more/ok")})})},
+        {flaw_is_no_crowding,
+         draw({all_of({"A>B:p", "A>C:q"}), "A>B:go", block(parallel, {skip(), timer("3h")}, exclusive), "A>B:x[2h..2h]",
+               "A>B:y[2h..2h]"})},
+        // FAULTS
     };
 }
 
@@ -179,7 +220,10 @@ TEST_CASE("without a side condition a fault is shown that is none", "[proofs]") 
 TEST_CASE("without the end of a branch, a slice would run the tasks behind it", "[proofs]") {
     const auto diagram = draw({gate("fork", parallel), "C>D:x", gate("join", parallel), "D>C:dead", end(), from("fork"),
                                sub({gate("round", exclusive), "A>B:more", go_to("round")}), go_to("join")});
-    const auto warns = [&] { return std::ranges::count(check_as_if_large(diagram, Comm::sync).diagnostics, "dead-task", &Diagnostic::rule) > 0; };
+    const auto warns = [&] {
+        return std::ranges::count(check_as_if_large(diagram, Comm::sync).diagnostics, "dead-task", &Diagnostic::rule) >
+               0;
+    };
     CHECK(warns());
     const Audit audit(branches_can_end);
     CHECK_FALSE(warns());
