@@ -3,6 +3,7 @@
 #include "tests/reference/log.hpp"
 #include "tests/support/bpmn_text.hpp"
 #include "tests/support/dice.hpp"
+#include "tests/support/edits.hpp"
 #include "tests/support/random_data.hpp"
 #include "tests/support/random_diagram.hpp"
 
@@ -116,6 +117,7 @@ void compare_logs(std::uint32_t seed, std::map<CaseVerdict, unsigned>& tally) {
     Dice dice(seed ^ 0x106U);
     const RandomOptions shape = random_options(seed);
     bpmn::Diagram diagram = random_diagram(seed, shape);
+    if (seed % 3 == 0) diagram = with_random_tangles(diagram, seed);
     diagram = after_a_first_message(dice.chance(25) ? with_random_data(diagram, seed) : diagram);
     const refine::CheckOptions options{.untimed = !shape.timed};
     reference::Choreography game(diagram, {.untimed = options.untimed, .state_cap = 3000, .with_data = true});

@@ -3,6 +3,7 @@
 #include "tests/reference/schedule.hpp"
 #include "tests/support/bpmn_text.hpp"
 #include "tests/support/dice.hpp"
+#include "tests/support/edits.hpp"
 #include "tests/support/random_data.hpp"
 #include "tests/support/random_diagram.hpp"
 
@@ -197,6 +198,19 @@ TEST_CASE("schedules with data agree with the token game", "[schedule][data]") {
         compare_schedule(decided, counts);
     });
     CHECK(tally["unfolded"] >= 30);
+}
+
+TEST_CASE("schedules of tangled diagrams agree with the token game", "[schedule]") {
+    std::uint32_t seed = 0;
+    Tally tally = for_random_diagrams(600, [&](const bpmn::Diagram& diagram, Tally& counts) {
+        const bpmn::Diagram tangled = with_random_tangles(diagram, ++seed);
+        INFO(bpmn_text(tangled));
+        compare_schedule(tangled, counts);
+    });
+    for (const char* kind : {"closed form", "unfolded", "unsound"}) {
+        CAPTURE(kind);
+        CHECK(tally[kind] >= 30);
+    }
 }
 
 TEST_CASE("the lengths of sub-choreographies agree with the token game", "[schedule]") {
