@@ -78,9 +78,8 @@ enum class SideCondition : std::uint8_t {
     samples_end_before_refusal,
     refusal_has_every_run,
     refusal_needs_no_cue,
-    refusal_is_untimed,
+    slice_fault_needs_no_time,
     flaw_is_no_crowding,
-    retimed_queues_are_empty,
     retimed_run_is_forbidden,
     retimed_run_is_possible,
 };

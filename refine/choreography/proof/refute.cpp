@@ -52,7 +52,7 @@ private:
     // Being stuck depends on every way in which the trace can be read, so the samples must not hide one.
     bool carries_over(Fault fault) const {
         if (doubt_.is_whole || fault == Fault::unexpected_message) return true;
-        if (!is_met(SideCondition::refusal_is_untimed, !real_.tick)) return false;
+        if (real_.tick) return is_met(SideCondition::slice_fault_needs_no_time, false);
         return fault == Fault::early_completion ||
                (is_met(SideCondition::refusal_needs_no_cue, !used_cues_) &&
                 is_met(SideCondition::refusal_has_every_run, narrowed_->has_every_run));

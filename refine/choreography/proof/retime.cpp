@@ -38,8 +38,7 @@ public:
     }
 
     std::optional<Violation> solve() {
-        if (!is_met(SideCondition::retimed_queues_are_empty, waits_with_empty_queues()) || !choose_times())
-            return std::nullopt;
+        if (!waits_with_empty_queues() || !choose_times()) return std::nullopt;
         Violation violation{.fault = fault_};
         for (std::size_t at = 0; at < instants_.size(); ++at) {
             if (at > 0 && times_[at] > times_[at - 1])

@@ -31,6 +31,9 @@ using Witnesses = std::vector<Witness>;
 Shape gate(const std::string& id, bpmn::NodeKind kind) { return named(id, node(kind)); }
 Shape repeated(Shape activity) { return marked(bpmn::LoopMarker::standard, std::move(activity)); }
 
+// Only C and D know whether it may end late.
+Shape may_linger() { return one_of({"C>D:x[0..0]", seq({"C>D:y[0..0]", one_of({skip(), timer("2h")})})}); }
+
 // Two tokens run through an empty inclusive region at the same instant. If it makes one of them, the join is short of
 // a partner for the second of two others.
 bpmn::Diagram two_through_one_region() {
@@ -122,7 +125,6 @@ Witnesses of_slices() {
     // While it has a rival, its first branch waits at the join for any length of time.
     const Shape late =
         all_of({seq({block(exclusive, {skip(), skip()}, inclusive), "A>B:x[1h..1h]", "C>D:y[1h..1h]"}), "A>E:z[3h..]"});
-    const Shape may_linger = one_of({"C>D:x[0..0]", seq({"C>D:y[0..0]", one_of({skip(), timer("2h")})})});
     return {
         {region_runs_alone, draw({all_of({seq({pair, terminate()}), seq({"A>B:stop", terminate()})})}), Comm::bag},
         {region_is_not_interrupted, draw({boundary(sub({pair}), "", seq({"A>B:stop", end()}))}), Comm::bag},
@@ -150,7 +152,7 @@ Witnesses of_slices() {
          draw({all_of({"P>Y:x", "Q>X:y"}), all_of({race({"X>Y:soon", timer("1h")}), "Y>X:z"})})},
         {cue_has_no_rival, draw({timer("1h"), race({late})})},
         {cue_has_no_rival_in_flow, draw({timer("1h"), race({late, seq({"A>C:stop[0..0]", terminate()})})})},
-        {end_cue_is_sure, draw({all_of({seq({may_linger, timer("1h")}), "A>B:z[0..0]"}), "A>B:next[1h..1h]"})},
+        {end_cue_is_sure, draw({all_of({seq({may_linger(), timer("1h")}), "A>B:z[0..0]"}), "A>B:next[1h..1h]"})},
     };
 }
 
@@ -180,7 +182,14 @@ Witnesses of_wrong_faults() {
         {flaw_is_no_crowding,
          draw({all_of({"A>B:p", "A>C:q"}), "A>B:go", block(parallel, {skip(), timer("3h")}, exclusive), "A>B:x[2h..2h]",
                "A>B:y[2h..2h]"})},
-        // FAULTS
+        {samples_move_no_window,
+         draw({all_of({seq({may_linger(), timer("1h")}), seq({"E>F:z[0..0]", one_of({skip(), timer("3h")})})}),
+               race({"X>Y:soon[1h..]", timer("2h")})})},
+        {samples_end_before_refusal, draw({orphan, "Y>H:go", all_of({"H>P:x", seq({"H>Z:stuck", "H>S:y"})})})},
+        {refusal_needs_no_cue, draw({one_of({all_of({orphan, "H>S:x"}), all_of({orphan, "H>T:y", "H>S:x"})})})},
+        {slice_fault_needs_no_time, draw({all_of({seq({"C>A:x", "B>C:y[1h..2h]"}), loop("C>D:more")})})},
+        {retimed_run_is_forbidden, draw({some_of({seq({"A>B:same", "B>A:y[..1h]"}), "A>B:same[..3h]"})})},
+        {retimed_run_is_possible, draw({all_of({seq({"B>C:x[2h..]", "A>C:y"}), "A>C:z[2h..3h]"})})},
     };
 }
 
