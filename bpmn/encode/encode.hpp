@@ -19,6 +19,7 @@ struct EncodeOptions {
     bool stopwatches = false; // Round each scope whose duration has a requirement.
     bool no_data = false;
     std::vector<calculus::Comparison> watched; // Messages also differ by what these say of their values.
+    bool any_instances = false; // From one copy on: any number in sequence, and up to `instances` in parallel.
 };
 
 // Origins are node ids, and peers keep their numbers. Throws InputError if the tick does not fit the durations.

@@ -195,25 +195,26 @@ private:
     }
 
     void read_count(Property& result) {
+        const auto count = [&] { return result.counts.emplace_back(number()); };
         const auto up_to = [&](std::int64_t most) {
             result.least = 0;
             result.most = most;
         };
         if (accept("at least")) {
-            result.least = number();
+            result.least = count();
         } else if (accept("more than")) {
-            result.least = number() + 1;
+            result.least = count() + 1;
         } else if (accept("at most")) {
-            up_to(number());
+            up_to(count());
         } else if (accept("less than") || accept("fewer than")) {
-            up_to(number() - 1);
+            up_to(count() - 1);
         } else if (match("between") > 0 && match("times", 4) > 0) {
             tokens().take();
-            result.least = number();
+            result.least = count();
             tokens().expect("and");
-            result.most = number();
+            result.most = count();
         } else if (accept("exactly") || tokens().sees({"once", "twice"}) || sees_kind(FormulaToken::Kind::number)) {
-            result.most = result.least = number();
+            result.most = result.least = count();
         }
         if (result.most && *result.most < result.least) tokens().fail("no number of times fits that");
     }

@@ -51,7 +51,8 @@ struct Property {
     TimeWindow window; // Closed, and from the start of the run.
     std::int64_t least = 1;
     std::optional<std::int64_t> most;
-    std::string text; // Of one that has no operands.
+    std::vector<std::int64_t> counts; // The numbers of times, as they are written.
+    std::string text;                 // Of one that has no operands.
 };
 
 struct PropertyRule {

@@ -165,7 +165,8 @@ bpmn::EncodeOptions encoding_for(const CheckOptions& options) {
 }
 
 Findings check_realizability(const bpmn::Diagram& diagram, const CheckOptions& options) {
-    return RealizabilityCheck(diagram, options).run();
+    return with_each_count(options, has_instances(diagram),
+                           [&](const CheckOptions& one) { return RealizabilityCheck(diagram, one).run(); });
 }
 
 } // namespace chorvet::refine

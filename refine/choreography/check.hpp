@@ -5,6 +5,7 @@
 #include "bpmn/encode/encode.hpp"
 #include "lts/support/budget.hpp"
 #include "refine/core/result.hpp"
+#include "refine/core/sizes.hpp"
 
 #include <optional>
 #include <vector>
@@ -25,6 +26,9 @@ struct CheckOptions {
     bool all_causes = true;             // False for only the cause of each counterexample.
     bool tries_carries = true;          // Whether a `carries:` line would remove a cause.
     lts::Limits limits;
+    bool grows_bound = false;      // `bound` is only where the queues start, and no pass rests on it.
+    bool varies_instances = false; // Several counts are tried in place of `instances`.
+    std::size_t most_states_to_grow = modest_states;
 };
 
 bpmn::EncodeOptions encoding_for(const CheckOptions& options);

@@ -160,6 +160,8 @@ struct Assumptions {
     bool ignores_data = false;
     std::optional<unsigned> fragment_instances; // Of a case model.
     std::vector<std::string> given;             // The peers that were not projected.
+    std::vector<unsigned> instances_tried;      // Where the number was ours to choose. The result is that of one.
+    bool any_instances = false;                 // A log may have more or fewer than `instances`.
 };
 
 struct Stats {

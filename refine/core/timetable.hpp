@@ -3,6 +3,7 @@
 
 #include "calculus/duration.hpp"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ struct Timetable {
         std::string element;
         int line = 0;
         std::optional<calculus::TimeWindow> sent; // None if no run sends it.
+        std::uint32_t node = 0;                   // Unlike `element`, it tells apart the copies that calls make.
     };
 
     // On the total duration of a sub-choreography or call.

@@ -24,7 +24,7 @@ struct VerifyOptions {
     Comm comm = Comm::bag;
     unsigned bound = 4;
     bool require_unbounded = false;
-    std::optional<unsigned> instances; // Each kind of model has its own default.
+    std::optional<unsigned> instances; // Without it, `verify` tries several.
     std::optional<Duration> tick;
     bool untimed = false;
     bool no_data = false;
@@ -33,6 +33,7 @@ struct VerifyOptions {
     unsigned rounds = 6; // The bound of the SMT engine.
     bool reduce = true;
     lts::Limits limits;
+    bool grows_bound = false; // `bound` is only where the queues start, and no verdict rests on it.
 };
 
 class Subject {
@@ -55,6 +56,10 @@ public:
 
     // Whether it has a meaning for this engine. All have one for `automatic` and `search`.
     virtual bool supports(Engine /*engine*/) const { return false; }
+
+    // The same model, with the bound and the instances of these options. Null for a kind of model that has neither.
+    // Throws InputError if that makes it too large.
+    virtual std::unique_ptr<Subject> resized(const VerifyOptions& /*options*/) const { return nullptr; }
 };
 
 // Where each result of soundness stands among the four.

@@ -12,9 +12,9 @@ namespace {
 using Words = std::vector<std::string>;
 using TableRow = std::map<std::string, std::string>;
 
-// A "-" in the table is no expectation.
+// A "-" in the table is no expectation. The tables are for one bound and one number of instances.
 void expect(const TableRow& row, const Words& columns, Words arguments) {
-    arguments.insert(arguments.begin(), {"check", "--format", "json"});
+    arguments.insert(arguments.begin(), {"check", "--format", "json", "--instances=2", "--bound=4"});
     if (std::ranges::all_of(columns, [&](const std::string& column) { return row.at(column) == "-"; })) return;
     const ProgramRun run = run_chorvet(arguments);
     CAPTURE(arguments, run.err);

@@ -3,6 +3,11 @@
 #include "refine/choreography/answers.hpp"
 #include "refine/choreography/logs/deviations.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
 #include <utility>
 
 namespace chorvet::refine {
@@ -13,29 +18,70 @@ constexpr std::size_t usual_widest = 100'000;
 // Parallel branches come in ever new orders, so what was built for earlier cases is dropped now and then.
 constexpr std::size_t most_terms_kept = 100'000;
 
+// A case that may need more parallel copies than this is undecided.
+constexpr unsigned most_copies_in_a_case = 256;
+
+std::vector<bool> labels_in_parallel_copies(const bpmn::Diagram& diagram, const calculus::Alphabet& alphabet) {
+    std::set<std::tuple<bpmn::PeerId, bpmn::PeerId, std::string_view>> messages;
+    std::vector<bool> is_inside;
+    for (const bpmn::Node& node : diagram.nodes) {
+        is_inside.push_back(node.loop == bpmn::LoopMarker::parallel_instances ||
+                            (node.parent && is_inside[*node.parent]));
+        for (const bpmn::Message& message : node.messages)
+            if (is_inside.back()) messages.emplace(message.from, message.to, message.name);
+    }
+    std::vector<bool> labels(calculus::first_message);
+    for (const calculus::Message& message : alphabet.messages)
+        labels.push_back(messages.contains({message.from, message.to, message.name}));
+    return labels;
+}
+
 } // namespace
 
 LogCheck::LogCheck(const bpmn::Diagram& diagram, const CheckOptions& options, const LogOptions& log)
-    : diagram_(diagram),
-      encoding_{.instances = options.instances, .untimed = options.untimed, .no_data = options.no_data}, log_(log),
-      widest_(options.limits.states.value_or(usual_widest)), budget_(options.limits),
+    : diagram_(diagram), encoding_{.instances = options.instances,
+                                   .untimed = options.untimed,
+                                   .no_data = options.no_data,
+                                   .any_instances = options.varies_instances && has_instances(diagram)},
+      log_(log), widest_(options.limits.states.value_or(usual_widest)), budget_(options.limits),
       choreography_(bpmn::encode(diagram, encoding_)),
       deviations_(std::make_unique<Deviations>(choreography_, sightings_)) {
     budget_.begin("following the cases");
-    renew_judge();
+    if (encoding_.any_instances) is_copied_ = labels_in_parallel_copies(diagram, choreography_.alphabet);
+    judge_for(encoding_.instances);
 }
 
 LogCheck::~LogCheck() = default;
 
-void LogCheck::renew_judge() {
+CaseJudge& LogCheck::judge_for(unsigned copies) {
+    Seat& seat = judges_[copies];
+    if (seat.judge && seat.judge->follower().size() <= seat.built_at_first + most_terms_kept) return *seat.judge;
+    dismiss(seat);
     const calculus::Alphabet& alphabet = choreography_.alphabet;
     std::vector<bool> hidden(alphabet.label_count());
     for (lts::Label label = calculus::first_message; log_.peer && label < hidden.size(); ++label)
         hidden[label] = !alphabet.sees(*log_.peer, label);
-    if (judge_) stats_.states += judge_->follower().place_count();
-    judge_ = std::make_unique<CaseJudge>(bpmn::encode(diagram_, encoding_), std::move(hidden), sightings_,
-                                         std::chrono::microseconds(log_.skew).count(), widest_, budget_);
-    built_at_first_ = judge_->follower().size();
+    bpmn::EncodeOptions encoding = encoding_;
+    encoding.instances = copies;
+    seat.judge = std::make_unique<CaseJudge>(bpmn::encode(diagram_, encoding), std::move(hidden), sightings_,
+                                             std::chrono::microseconds(log_.skew).count(), widest_, budget_);
+    seat.built_at_first = seat.judge->follower().size();
+    return *seat.judge;
+}
+
+void LogCheck::dismiss(Seat& seat) {
+    if (seat.judge) stats_.states += seat.judge->follower().place_count();
+    seat.judge.reset();
+}
+
+// One for each event that a copy may have sent before the case went wrong, and one that is yet to send.
+std::size_t LogCheck::copies_that_could_help(const LoggedCase& logged, const CaseOutcome& outcome) const {
+    if (outcome.kind == CaseOutcome::Kind::conforms || is_copied_.empty()) return 0;
+    const auto copied = std::ranges::count_if(logged.events, [&](const LoggedEvent& event) {
+        return std::ranges::any_of(sightings_[event.sighting].labels,
+                                   [&](lts::Label label) { return is_copied_[label]; });
+    });
+    return std::min(static_cast<std::size_t>(copied), outcome.events.size()) + 1;
 }
 
 SightingId LogCheck::add(Sighting sighting) {
@@ -44,12 +90,23 @@ SightingId LogCheck::add(Sighting sighting) {
 }
 
 void LogCheck::check(LoggedCase& logged) {
-    if (judge_->follower().size() > built_at_first_ + most_terms_kept) renew_judge();
     try {
-        const CaseOutcome judgement = judge_->judge(logged);
+        unsigned copies = encoding_.instances;
+        CaseJudge* judge = &judge_for(copies);
+        CaseOutcome judgement = judge->judge(logged);
+        while (copies < copies_that_could_help(logged, judgement)) {
+            copies *= 2;
+            if (copies > most_copies_in_a_case) {
+                ++cases_.undecided;
+                doubt_ = doubt_.value_or(Reason::bound);
+                return;
+            }
+            judge = &judge_for(copies);
+            judgement = judge->judge(logged);
+        }
         const CaseOutcome::Kind kind = judgement.kind;
         if (kind == CaseOutcome::Kind::deviates || (kind == CaseOutcome::Kind::incomplete && log_.require_complete))
-            deviations_->add(*judge_, logged, judgement);
+            deviations_->add(*judge, logged, judgement);
         ++(kind == CaseOutcome::Kind::conforms     ? cases_.conforming
            : kind == CaseOutcome::Kind::incomplete ? cases_.incomplete
                                                    : cases_.deviating);
@@ -57,7 +114,7 @@ void LogCheck::check(LoggedCase& logged) {
     } catch (const calculus::Crowded&) {
         // Two tokens in one folded region may be in different activities, which is sound.
         if (std::exchange(encoding_.structure, bpmn::Structure::flat) == bpmn::Structure::nested) {
-            renew_judge();
+            for (auto& [copies, seat] : judges_) dismiss(seat);
             check(logged);
             return;
         }
@@ -79,15 +136,21 @@ Result LogCheck::result(const std::vector<std::string>& files, const EventCounts
                   .is_cut_short = stopped.has_value(),
                   .deviations = deviations_->summaries(files)};
     result.assumptions.tick = choreography_.tick;
-    if (has_instances(diagram_)) result.assumptions.instances = encoding_.instances;
+    if (has_instances(diagram_)) result.assumptions.instances = judges_.rbegin()->first;
+    result.assumptions.any_instances = encoding_.any_instances;
     if (result.log->deviations.empty()) {
         result.reason = stopped ? stopped : doubt_;
         result.verdict = result.reason ? Verdict::inconclusive : Verdict::holds;
+        if (result.reason == Reason::bound)
+            result.detail = fmt::format("a case may have more than {} parallel copies of an activity; say how many "
+                                        "there are with --instances",
+                                        most_copies_in_a_case);
     } else {
         result.verdict = Verdict::violated;
         result.counterexample = deviations_->counterexample(*result.log);
     }
-    result.stats.states += judge_->follower().place_count();
+    for (const auto& [copies, seat] : judges_)
+        if (seat.judge) result.stats.states += seat.judge->follower().place_count();
     result.stats.seconds = watch_.seconds();
     return result;
 }

@@ -6,6 +6,7 @@
 #include "refine/choreography/logs/log.hpp"
 #include "refine/core/effort.hpp"
 
+#include <map>
 #include <memory>
 
 namespace chorvet::refine {
@@ -17,6 +18,7 @@ struct LogOptions {
 };
 
 class CaseJudge;
+struct CaseOutcome;
 class Deviations;
 
 class LogCheck {
@@ -40,7 +42,14 @@ public:
     Result result(const std::vector<std::string>& files, const EventCounts& events, std::optional<Reason> stopped = {});
 
 private:
-    void renew_judge();
+    struct Seat {
+        std::unique_ptr<CaseJudge> judge;
+        std::size_t built_at_first = 0;
+    };
+
+    CaseJudge& judge_for(unsigned copies);
+    void dismiss(Seat& seat);
+    std::size_t copies_that_could_help(const LoggedCase& logged, const CaseOutcome& outcome) const;
 
     const bpmn::Diagram& diagram_;
     bpmn::EncodeOptions encoding_;
@@ -49,8 +58,8 @@ private:
     lts::Budget budget_;
     calculus::Choreography choreography_;
     std::vector<Sighting> sightings_;
-    std::unique_ptr<CaseJudge> judge_;
-    std::size_t built_at_first_ = 0;
+    std::vector<bool> is_copied_;     // By label: it may be sent in a parallel multi-instance activity.
+    std::map<unsigned, Seat> judges_; // By the number of copies.
     std::unique_ptr<Deviations> deviations_;
     CaseCounts cases_;
     std::optional<Reason> doubt_;

@@ -1,5 +1,6 @@
 #include "refine/choreography/peers/conformance.hpp"
 
+#include "bpmn/read/documentation.hpp"
 #include "refine/choreography/answers.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
@@ -9,9 +10,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <set>
 
 namespace chorvet::refine {
 namespace {
+
+bool draws_instances(const PeerFile& file) {
+    const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
+    return model != nullptr && has_instances(model->diagram);
+}
+
+// A peer that spells out the copies of an activity, as an exported one does, can say how many it is made for.
+std::vector<unsigned> stated_instances(const PeerFile& file) {
+    constexpr unsigned most = 1'000'000;
+    std::vector<unsigned> counts;
+    const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
+    for (bpmn::NodeId node = 0; model != nullptr && node < model->facts.size(); ++node) {
+        if (model->facts[node].role != bpmn::Role::process) continue;
+        for (const std::string& line : bpmn::keyword_lines(model->facts[node].documentation, {"instances"})) {
+            unsigned count = 0;
+            const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), count);
+            if (error == std::errc{} && *end == '\0' && count >= 1 && count <= most) counts.push_back(count);
+        }
+    }
+    return counts;
+}
 
 class ConformanceCheck {
 public:
@@ -19,10 +43,7 @@ public:
                      const NameMap& map)
         : diagram_(diagram), files_(files), options_(options), map_(map), budget_(options.limits),
           answers_(diagram, "conforms", common_tick(diagram, files, options), options, budget_) {
-        for (const PeerFile& file : files) {
-            const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
-            if (model != nullptr && has_instances(model->diagram)) answers_.assumptions().instances = options.instances;
-        }
+        if (std::ranges::any_of(files, draws_instances)) answers_.assumptions().instances = options.instances;
     }
 
     Findings run() && {
@@ -108,7 +129,16 @@ private:
 
 Findings check_conformance(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                            const NameMap& map) {
-    return ConformanceCheck(diagram, files, options, map).run();
+    const auto check = [&](const CheckOptions& one) { return ConformanceCheck(diagram, files, one, map).run(); };
+    std::set<unsigned> stated;
+    for (const PeerFile& file : files)
+        for (const unsigned count : stated_instances(file)) stated.insert(count);
+    if (options.varies_instances && stated.size() == 1) {
+        CheckOptions as_stated = options;
+        as_stated.instances = *stated.begin();
+        return check(as_stated);
+    }
+    return with_each_count(options, has_instances(diagram) || std::ranges::any_of(files, draws_instances), check);
 }
 
 } // namespace chorvet::refine

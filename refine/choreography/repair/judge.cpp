@@ -26,6 +26,7 @@ Judge::Judge(const bpmn::Diagram& diagram, const bpmn::Editor& editor, const Che
     // The freest network fails soonest, and what passes there mostly passes on the others.
     std::ranges::sort(options_.networks, std::greater{});
     options_.limits.states = std::min(system_states_for_each * most_states, options.limits.states.value_or(SIZE_MAX));
+    options_.most_states_to_grow = std::min(most_states, options.most_states_to_grow);
     options_.limits.threads = 1;
     options_.tries_carries = false;
 }

@@ -5,6 +5,7 @@
 #include "bpmn/read/choreographies.hpp"
 #include "bpmn/write/fresh_layout.hpp"
 #include "bpmn/write/rewrite.hpp"
+#include "refine/choreography/answers.hpp"
 #include "refine/choreography/repair/describe.hpp"
 #include "refine/choreography/repair/judge.hpp"
 #include "refine/choreography/repair/search.hpp"
@@ -154,8 +155,17 @@ private:
     // On the text as it will be written, which does not rest on the search or on the writer being right.
     bool keeps_its_runs(const Subject& subject) const {
         if (edit_count_ == 0) return true;
+        const bpmn::Diagram& original = diagram_of(original_, subject);
+        const bool varies = options_.check.varies_instances && has_instances(original);
+        return std::ranges::all_of(varies ? counts_of_copies() : std::vector{options_.check.instances},
+                                   [&](unsigned count) { return keeps_its_runs(subject, count); });
+    }
+
+    bool keeps_its_runs(const Subject& subject, unsigned instances) const {
+        CheckOptions options = options_.check;
+        options.instances = instances;
         std::size_t work = 0;
-        RunComparison comparison(diagram_of(original_, subject), options_.check, states_to_compare * options_.effort);
+        RunComparison comparison(diagram_of(original_, subject), options, states_to_compare * options_.effort);
         const Kinship kinship = comparison.compare(diagram_of(current_, subject), work);
         return kinship == Kinship::same || (kinship == Kinship::narrower && is_narrowed_);
     }
@@ -167,8 +177,13 @@ private:
         result.assumptions.bound.reset();
         result.counterexample.reset();
         result.verdict = is_unsound(subject) ? Verdict::inconclusive : worst(subject.checked);
-        for (const Result& one : subject.checked)
-            if (one.reason) result.reason = one.reason;
+        result.detail.clear();
+        for (const Result& one : subject.checked) {
+            if (!one.reason || result.verdict != Verdict::inconclusive) continue;
+            result.reason = one.reason;
+            result.detail = one.detail;
+            result.assumptions.instances = one.assumptions.instances;
+        }
         if (result.verdict == Verdict::holds && !keeps_its_runs(subject)) result.verdict = Verdict::violated;
         if (result.verdict != Verdict::inconclusive) result.reason.reset();
         if (result.verdict == Verdict::holds) result.edits = std::move(subject.edits);

@@ -44,4 +44,7 @@ Timetable timetable_of(const Planned& planned, std::optional<Duration> deadline)
 std::optional<Counterexample> explain_lateness(const Planned& planned, std::optional<Duration> deadline,
                                                lts::Budget& budget);
 
+// Makes it cover the runs of another timetable of the same diagram too.
+void widen(Timetable& timetable, const Timetable& other);
+
 } // namespace chorvet::refine

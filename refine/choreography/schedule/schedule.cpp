@@ -128,7 +128,18 @@ private:
 } // namespace
 
 Findings make_schedule(const bpmn::Diagram& diagram, const CheckOptions& options, std::optional<Duration> deadline) {
-    return Scheduler(diagram, options, deadline).run();
+    CheckOptions once = options;
+    once.networks = {Comm::sync}; // A schedule has one result, whatever the network.
+    std::vector<Timetable> timetables;
+    Findings findings = with_each_count(once, has_instances(diagram), [&](const CheckOptions& one) {
+        Findings found = Scheduler(diagram, one, deadline).run();
+        if (const auto& timetable = found.results.back().timetable; timetable && once.varies_instances)
+            timetables.push_back(*timetable);
+        return found;
+    });
+    if (Result& result = findings.results.back(); result.verdict == Verdict::holds && timetables.size() > 1)
+        for (const Timetable& timetable : timetables) widen(result.timetable.value(), timetable);
+    return findings;
 }
 
 } // namespace chorvet::refine

@@ -2,6 +2,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <map>
+
 namespace chorvet::refine {
 namespace {
 
@@ -44,12 +46,46 @@ std::vector<Timetable::Message> message_rows(const Planned& planned) {
                         .name = message.name,
                         .element = node.element.id,
                         .line = node.element.line,
-                        .sent = real_window(planned, one.when)});
+                        .sent = real_window(planned, one.when),
+                        .node = one.node});
     }
     return rows;
 }
 
+// Where none stands for no bound.
+std::optional<Duration> later_end(std::optional<Duration> one, std::optional<Duration> other) {
+    return one && other ? std::max(one, other) : std::nullopt;
+}
+
+// Where none stands for never.
+std::optional<TimeWindow> hull_of(const std::optional<TimeWindow>& one, const std::optional<TimeWindow>& other) {
+    if (!one || !other) return one ? one : other;
+    return TimeWindow{std::min(one->earliest, other->earliest), later_end(one->latest, other->latest)};
+}
+
+void widen_requirement(Timetable::Requirement& row, const Timetable::Requirement& other) {
+    if (!row.is_entered) {
+        row = other;
+    } else if (other.is_entered) {
+        if (!row.shortest || (other.shortest && other.shortest < row.shortest)) row.shortest = other.shortest;
+        row.longest = later_end(row.longest, other.longest);
+        row.is_met = row.is_met && other.is_met;
+    }
+}
+
 } // namespace
+
+void widen(Timetable& timetable, const Timetable& other) {
+    timetable.duration = hull_of(timetable.duration, other.duration);
+    std::map<std::pair<bpmn::NodeId, std::string>, std::optional<TimeWindow>> sent;
+    for (const Timetable::Message& row : other.messages) sent[{row.node, row.from}] = row.sent;
+    for (Timetable::Message& row : timetable.messages) row.sent = hull_of(row.sent, sent[{row.node, row.from}]);
+    std::ranges::stable_sort(timetable.messages, {}, [](const Timetable::Message& row) {
+        return row.sent ? row.sent->earliest : Duration::max();
+    });
+    for (std::size_t at = 0; at < other.requirements.size(); ++at)
+        widen_requirement(timetable.requirements[at], other.requirements[at]);
+}
 
 std::vector<ScopeRequirement> requirements_of(const Planned& planned) {
     boost::unordered_flat_map<bpmn::NodeId, const calculus::Stay*> stays;

@@ -22,6 +22,7 @@ public:
 
     Result blank_result() const override;
     Findings soundness(const logic::VerifyOptions& options) const override;
+    std::unique_ptr<logic::Subject> resized(const logic::VerifyOptions& options) const override;
     std::vector<bpmn::draw::Picture> pictures() const override;
 
     // A step for each run of an activity, at the point where it starts.

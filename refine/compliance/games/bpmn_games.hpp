@@ -13,6 +13,7 @@ class ProcessGame final : public process::ProcessSubject, public logic::Conteste
 public:
     using ProcessSubject::ProcessSubject;
 
+    std::unique_ptr<logic::Subject> resized(const logic::VerifyOptions& options) const override;
     std::vector<logic::Agent> agents() const override;
     bool moves_at_once() const override { return false; }
     std::vector<logic::Say> says(const logic::Behaviour& field, const logic::Coalition& coalition) const override;
@@ -24,6 +25,7 @@ class ChoreographyGame final : public ChoreographySubject, public logic::Contest
 public:
     using ChoreographySubject::ChoreographySubject;
 
+    std::unique_ptr<logic::Subject> resized(const logic::VerifyOptions& options) const override;
     std::vector<logic::Agent> agents() const override;
     bool moves_at_once() const override { return false; }
     std::unique_ptr<logic::Behaviour> playing_field(lts::Budget& budget) const override;

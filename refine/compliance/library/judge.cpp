@@ -59,7 +59,8 @@ logic::Answer answer_to(const work::Question& question, const Stage& stage, cons
     constexpr std::size_t states_before_the_solver = 20'000;
     const auto solve = [&] { return logic::smt::check_bounded(stage.prepared(), question, options.rounds, budget); };
     if (options.engine == logic::Engine::smt) return solve();
-    if (options.engine == logic::Engine::automatic && options.reduce && !options.limits.states) {
+    if (options.engine == logic::Engine::automatic && options.reduce &&
+        options.limits.states.value_or(SIZE_MAX) > states_before_the_solver) {
         try {
             lts::Limits few = options.limits;
             few.states = states_before_the_solver;
@@ -125,6 +126,34 @@ Result without_a_run(const WholeModel& whole, const Stage& stage, bool holds) {
     return result;
 }
 
+// Whether the rule can become true when a property of this kind turns out false.
+// NOLINTNEXTLINE(misc-no-recursion): the parser bounds the nesting.
+bool gains_if_false(const Property& property, Property::Kind kind, bool is_negated = false) {
+    if (property.kind == kind) return is_negated;
+    for (std::size_t at = 0; at < property.operands.size(); ++at) {
+        const bool is_condition = property.kind == Property::Kind::implication && at == 0;
+        const bool turns = is_condition || property.kind == Property::Kind::negation;
+        if (gains_if_false(property.operands[at], kind, is_negated != turns)) return true;
+        if (is_condition && property.operands.size() > 2 && gains_if_false(property.operands[at], kind, is_negated))
+            return true;
+    }
+    return false;
+}
+
+// A property that holds up to the bound may fail past it. A violation is real only if it would then remain.
+Result with_firm_violation(Result result, const WholeModel& whole, const Stage& stage, const Property& rule) {
+    if (result.verdict == Verdict::holds) return result;
+    result.assumptions.bound.reset();
+    for (const auto& [kind, fact] : whole.results()) {
+        if (result.verdict != Verdict::violated || !fact.assumptions.bound || !gains_if_false(rule, kind)) continue;
+        Result open = stage.subject().blank_result();
+        open.reason = Reason::bound;
+        open.stats = fact.stats;
+        return open;
+    }
+    return result;
+}
+
 } // namespace
 
 void require_fit(const calculus::PropertyRule& rule, const logic::Subject& subject,
@@ -147,7 +176,8 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
             return fact;
     const std::vector<work::Truth> unknown(compiled.question.probes.size(), work::Truth::unknown);
     if (const work::Truth goal = evaluate(compiled.question.goal, unknown); goal != work::Truth::unknown)
-        return without_a_run(whole, stage, (goal == work::Truth::yes) == rule.is_about_some_run);
+        return with_firm_violation(without_a_run(whole, stage, (goal == work::Truth::yes) == rule.is_about_some_run),
+                                   whole, stage, rule.property);
 
     if (compiled.speaks_of_time) {
         warn_of_unknown_durations(stage, warnings);
@@ -174,7 +204,7 @@ Result judge(const calculus::PropertyRule& rule, const logic::Subject& subject, 
     }
     result.stats = answer.stats;
     result.stats.seconds = watch.seconds();
-    return result;
+    return with_firm_violation(std::move(result), whole, stage, rule.property);
 }
 
 std::string problem_of(const calculus::PropertyRule& rule, const logic::Subject& subject,

@@ -37,6 +37,14 @@ ReadModels read_bpmn_choreographies(const ModelFile& file, const logic::VerifyOp
     return read;
 }
 
+process::ProcessModel process_model(bpmn::Collaboration drawn, std::vector<Diagnostic> remarks_on_file,
+                                    const logic::VerifyOptions& options) {
+    process::ProcessModel model(std::move(drawn), options.comm, options.bound, options.instances.value_or(2));
+    model.remarks_on_file = std::move(remarks_on_file);
+    if (!options.no_data) model.bind_data();
+    return model;
+}
+
 ReadModels read_bpmn_processes(const ModelFile& file, const logic::VerifyOptions& options) {
     if (options.choreography) throw InputError("no-such-choreography", "--choreography cannot pick a process");
     bpmn::ReadCollaboration drawn = bpmn::read_collaboration(file.bytes());
@@ -51,16 +59,21 @@ ReadModels read_bpmn_processes(const ModelFile& file, const logic::VerifyOptions
              .message = "outside the property library, a timer of a process may fire at any moment",
              .line = timer->element.line,
              .element = timer->element.id});
-    process::ProcessModel model(std::move(*drawn.collaboration), options.comm, options.bound,
-                                options.instances.value_or(2));
-    model.remarks_on_file = read.diagnostics;
-    if (!options.no_data) model.bind_data();
+    process::ProcessModel model = process_model(std::move(*drawn.collaboration), read.diagnostics, options);
     std::ranges::copy(model.diagnostics, std::back_inserter(read.diagnostics));
     read.subjects.push_back(std::make_unique<ProcessGame>(std::move(model)));
     return read;
 }
 
 } // namespace
+
+std::unique_ptr<logic::Subject> ChoreographyGame::resized(const logic::VerifyOptions& options) const {
+    return std::make_unique<ChoreographyGame>(diagram(), options);
+}
+
+std::unique_ptr<logic::Subject> ProcessGame::resized(const logic::VerifyOptions& options) const {
+    return std::make_unique<ProcessGame>(process_model(model().drawn, model().remarks_on_file, options));
+}
 
 const ModelKind choreography_kind{
     .word = "choreography",

@@ -3,6 +3,7 @@
 #include "bpmn/import/cases/tools.hpp"
 #include "refine/compliance/cases/case_subject.hpp"
 #include "refine/compliance/models/model_kind.hpp"
+#include "refine/core/sizes.hpp"
 
 #include <filesystem>
 
@@ -10,8 +11,6 @@ namespace chorvet::refine::compliance {
 namespace {
 
 namespace cases = bpmn::cases;
-
-constexpr unsigned usual_fragment_instances = 5;
 
 bool is_case_model(const ModelFile& file) {
     if (file.is_zip()) return file.bytes().find("fragments.bpmn") != std::string::npos;
@@ -64,26 +63,36 @@ std::optional<CaseSetting> case_setting(cases::CaseModel model, const logic::Ver
     return setting;
 }
 
-ReadModels read_case_model(const ModelFile& file, const logic::VerifyOptions& options) {
-    ReadModels read;
-    cases::CaseModel model = case_model_in(file);
-    for (const logic::Attachment& addition : options.additions)
-        if (!read_attachment(addition, read, [&] { extend_case_model(model, addition); })) return read;
-    read.diagnostics = std::move(model.diagnostics);
+// Null after an error.
+std::unique_ptr<CaseSubject> case_subject(cases::CaseModel model, const logic::VerifyOptions& options,
+                                          ReadModels& read) {
     std::optional<CaseSetting> setting = case_setting(model, options, read);
-    if (!setting) return read;
-
+    if (!setting) return nullptr;
     if (!options.additions.empty()) {
         for (cases::Fragment& fragment : model.fragments)
             if (!fragment.added_from.empty()) fragment.bound = 0;
         setting->before_extension =
             std::make_unique<CaseSubject>(case_setting(std::move(model), options, read).value());
     }
-    read.subjects.push_back(std::make_unique<CaseSubject>(std::move(*setting)));
+    return std::make_unique<CaseSubject>(std::move(*setting));
+}
+
+ReadModels read_case_model(const ModelFile& file, const logic::VerifyOptions& options) {
+    ReadModels read;
+    cases::CaseModel model = case_model_in(file);
+    for (const logic::Attachment& addition : options.additions)
+        if (!read_attachment(addition, read, [&] { extend_case_model(model, addition); })) return read;
+    read.diagnostics = std::move(model.diagnostics);
+    if (auto subject = case_subject(std::move(model), options, read)) read.subjects.push_back(std::move(subject));
     return read;
 }
 
 } // namespace
+
+std::unique_ptr<logic::Subject> CaseSubject::resized(const logic::VerifyOptions& options) const {
+    ReadModels already_said;
+    return case_subject(case_.model, options, already_said);
+}
 
 const ModelKind case_model_kind{
     .word = "case-model",

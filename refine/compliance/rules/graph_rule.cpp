@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 namespace chorvet::refine::compliance {
 namespace {
@@ -60,6 +61,18 @@ std::string vacuity_in_words(const BoundRule& rule, const std::optional<graphs::
 }
 
 } // namespace
+
+// It counts by naming an activity again and again.
+std::vector<std::int64_t> GraphRule::counts() const {
+    std::vector<std::int64_t> counts;
+    for (std::size_t part = 0; part < graph_.parts; ++part) {
+        std::map<std::string_view, std::int64_t> mentions;
+        for (const calculus::RuleNode& node : graph_.nodes)
+            if (!node.same_as && (node.part == part || node.part == calculus::antecedent)) ++mentions[node.activity];
+        for (const auto& [activity, count] : mentions) counts.push_back(count);
+    }
+    return counts;
+}
 
 std::vector<calculus::Formula> GraphRule::prepare(const logic::Subject& subject,
                                                   const logic::VerifyOptions& options) const {

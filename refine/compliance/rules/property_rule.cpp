@@ -9,6 +9,17 @@ public:
     explicit LibraryRule(const calculus::RuleText& text)
         : Rule(text), rule_(calculus::parse_property_rule(text.body)) {}
 
+    std::vector<std::int64_t> counts() const override {
+        std::vector<std::int64_t> counts;
+        for (std::vector parts{&rule_.property}; !parts.empty();) {
+            const calculus::Property* part = parts.back();
+            parts.pop_back();
+            counts.insert(counts.end(), part->counts.begin(), part->counts.end());
+            for (const calculus::Property& operand : part->operands) parts.push_back(&operand);
+        }
+        return counts;
+    }
+
     std::vector<calculus::Formula> prepare(const logic::Subject& subject,
                                            const logic::VerifyOptions& options) const override {
         library::require_fit(rule_, subject, options);

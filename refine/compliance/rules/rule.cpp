@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <iterator>
 
 namespace chorvet::refine::compliance {
@@ -76,12 +77,45 @@ Rules parse_rules(std::span<const calculus::RuleText> texts, std::vector<Diagnos
     return rules;
 }
 
+std::vector<std::int64_t> counts_in(const calculus::Formula& formula) {
+    std::vector<std::int64_t> counts;
+    for (const calculus::Formula* part : subformulas(formula)) {
+        for (const auto* side : {&part->proposition.left, &part->proposition.right}) {
+            std::int64_t sum = 0;
+            for (const calculus::Summand& summand : *side) sum += std::abs(summand.number);
+            if (sum > 0) counts.push_back(sum);
+        }
+    }
+    return counts;
+}
+
+std::vector<Diagnostic> misfits_among(const logic::Subject& subject, const Rules& rules,
+                                      const logic::VerifyOptions& options) {
+    std::vector<Diagnostic> errors;
+    for (const auto& rule : rules) {
+        try {
+            std::vector<calculus::Formula> formulas;
+            add_formulas(*rule, subject, options, formulas);
+        } catch (const InputError& error) {
+            errors.push_back(at_rule(error.diagnostic(), rule->text()));
+        }
+    }
+    return errors;
+}
+
 Findings check_rules(const logic::Subject& subject, const Rules& rules, const logic::VerifyOptions& options) {
+    std::vector<const Rule*> all;
+    for (const auto& rule : rules) all.push_back(rule.get());
+    return check_rules(subject, all, options);
+}
+
+Findings check_rules(const logic::Subject& subject, std::span<const Rule* const> rules,
+                     const logic::VerifyOptions& options) {
     const auto* adaptable = dynamic_cast<const Adaptable*>(&subject);
     Findings findings;
     std::vector<calculus::Formula> formulas;
     std::vector<Share> shares;
-    for (const auto& rule : rules) {
+    for (const Rule* rule : rules) {
         try {
             shares.push_back(add_formulas(*rule, subject, options, formulas));
         } catch (const InputError& error) {

@@ -17,6 +17,9 @@ public:
 
     const calculus::RuleText& text() const { return text_; }
 
+    // The numbers that it counts to. Fewer instances than one more could let it pass for want of them.
+    virtual std::vector<std::int64_t> counts() const = 0;
+
     // The formulas that it wants the search to decide: none if another engine does its work. The first must be the rule
     // itself, because a running case gets its outlook from it. Throws InputError if it
     // does not fit the subject.
@@ -48,7 +51,16 @@ Diagnostic at_rule(Diagnostic diagnostic, const calculus::RuleText& text);
 // Each by the first kind that claims it. One that cannot be read gives an error instead.
 Rules parse_rules(std::span<const calculus::RuleText> texts, std::vector<Diagnostic>& errors);
 
+// What the sums of its comparisons count to.
+std::vector<std::int64_t> counts_in(const calculus::Formula& formula);
+
 // A result for each rule, in order. If some do not fit the subject, their errors and no result.
 Findings check_rules(const logic::Subject& subject, const Rules& rules, const logic::VerifyOptions& options);
+Findings check_rules(const logic::Subject& subject, std::span<const Rule* const> rules,
+                     const logic::VerifyOptions& options);
+
+// Only those errors.
+std::vector<Diagnostic> misfits_among(const logic::Subject& subject, const Rules& rules,
+                                      const logic::VerifyOptions& options);
 
 } // namespace chorvet::refine::compliance

@@ -88,7 +88,9 @@ TEST_CASE("a collaboration is judged on each network", "[processes]") {
 TEST_CASE("a pass that rests on the queue bound says so", "[processes]") {
     const std::string sketch = "pool:A { send:a,loop } pool:B { start:s > xor:m > race:r > receive:x > m ; "
                                "r > catch:t,timer > end:e } a ~1~ x";
-    CHECK(verify_sketch(sketch).json()["results"][0]["assumptions"]["bound"] == 4);
+    CHECK(verify_sketch(sketch, {"--bound=4"}).json()["results"][0]["assumptions"]["bound"] == 4);
+    CHECK(signs_of(verify_sketch(sketch)) == "???+");
+    CHECK(signs_of(verify_sketch(sketch, {"--bound=4", "--require-unbounded"})) == "???+");
     CHECK(signs_of(verify_sketch(sketch, {"--require-unbounded"})) == "???+");
     CHECK(verify_sketch(sketch).json()["diagnostics"][0]["rule"] == "unread-message");
 }

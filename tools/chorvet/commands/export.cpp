@@ -56,7 +56,7 @@ void require_fit(const ExportFormat* format, const ExportRequest& request) {
 
 ExitCode run_export(CommandLine& line) {
     const ExportFormat* format = nullptr;
-    ExportRequest request;
+    ExportRequest request{.options = {.check = {}}}; // An export has one bound, and one number of instances.
     SessionOptions shared;
     add_export_options(line, format, request);
     add_network_options(line, request.options.check);

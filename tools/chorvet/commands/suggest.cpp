@@ -3,7 +3,7 @@
 #include "lts/support/spelling.hpp"
 #include "refine/compliance/models/illustrated.hpp"
 #include "refine/compliance/models/model_kind.hpp"
-#include "refine/compliance/rules/rule.hpp"
+#include "refine/compliance/rules/verify.hpp"
 #include "refine/core/suggestion.hpp"
 #include "tools/chorvet/assistant/prompt.hpp"
 #include "tools/chorvet/commands/command.hpp"
@@ -96,7 +96,7 @@ Attempt check_reply(const ChatReply& reply, const refine::logic::Subject& subjec
     }
     const calculus::RuleText text{.name = to_string(attempt.formula), .body = to_string(attempt.formula)};
     const auto rules = refine::compliance::parse_rules({&text, 1}, attempt.findings.diagnostics);
-    if (!rules.empty()) attempt.findings = check_rules(subject, rules, options);
+    if (!rules.empty()) attempt.findings = verify_model(subject, rules, options);
     if (attempt.findings.results.empty()) attempt.problem = attempt.findings.diagnostics.at(0).message;
     return attempt;
 }

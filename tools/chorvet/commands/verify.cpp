@@ -1,7 +1,8 @@
 // chorvet verify: rules, or else soundness, for every kind of model in refine/compliance/models/models.def.
+#include "refine/compliance/rules/verify.hpp"
+
 #include "refine/compliance/models/illustrated.hpp"
 #include "refine/compliance/models/model_kind.hpp"
-#include "refine/compliance/rules/rule.hpp"
 #include "refine/compliance/rules/unknown_names.hpp"
 #include "tools/chorvet/commands/command.hpp"
 #include "tools/chorvet/io/input.hpp"
@@ -73,7 +74,7 @@ refine::Findings verify_subject(const refine::logic::Subject& subject, const Rul
         throw InputError("wrong-engine", "this kind of model needs --engine search or auto");
     if (engine == Engine::structural && rules.empty())
         throw InputError("wrong-engine", "the structural engine checks rule graphs; give some with --rules");
-    return rules.empty() ? subject.soundness(request.options) : check_rules(subject, rules, request.options);
+    return verify_model(subject, rules, request.options);
 }
 
 refine::compliance::ReadModels read_model_file(const ModelPath& model, const refine::logic::VerifyOptions& options) {

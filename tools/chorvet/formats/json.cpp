@@ -140,6 +140,8 @@ Json assumptions_json(const Assumptions& assumptions) {
     json["bound"] = assumptions.bound ? Json(*assumptions.bound) : Json();
     if (assumptions.instances) json["instances"] = *assumptions.instances;
     if (assumptions.fragment_instances) json["instances"] = *assumptions.fragment_instances;
+    if (!assumptions.instances_tried.empty()) json["instances_tried"] = assumptions.instances_tried;
+    if (assumptions.any_instances) json["any_instances"] = true;
     if (!assumptions.fairness.empty()) json["fairness"] = assumptions.fairness;
     if (assumptions.ignores_data) json["data"] = false;
     if (!assumptions.given.empty()) json["given"] = assumptions.given;

@@ -31,6 +31,23 @@ std::string why_open(Reason reason, const Stats& stats) {
     return fmt::format("no violation {}, but a queue filled up; raise --bound", effort(stats));
 }
 
+// Where a count of our own choice may be what was too much.
+bool is_open_by_our_count(const Result& result) {
+    return !result.assumptions.instances_tried.empty() && result.detail.empty() &&
+           (result.reason == Reason::state_limit || result.reason == Reason::memory_limit);
+}
+
+// A pass names all the counts that were tried, and any other verdict the one that gave it.
+std::string instance_words(const Result& result) {
+    const Assumptions& assumed = result.assumptions;
+    if (assumed.fragment_instances)
+        return fmt::format("up to {} of each fragment", counted(*assumed.fragment_instances, "instance"));
+    if (assumed.any_instances) return "any number of instances";
+    const std::vector<unsigned>& tried = assumed.instances_tried;
+    if (result.verdict != Verdict::holds || tried.size() < 2) return counted(assumed.instances.value_or(0), "instance");
+    return fmt::format("{} and {} instances", fmt::join(tried.begin(), tried.end() - 1, ", "), tried.back());
+}
+
 // Such a result is labelled with its question, and its verdict is a plain word.
 bool is_named_question(const Result& result) {
     for (const char* property : {"safe", "option-to-complete", "proper-completion", "no-dead-activities"})
@@ -83,6 +100,9 @@ std::string verdict_detail(const Result& result) {
     if (result.log && result.reason == Reason::state_limit)
         return fmt::format(": {} can be read in too many ways; raise --max-states",
                            counted(result.log->cases.undecided, "case"));
+    if (result.reason && is_open_by_our_count(result))
+        return fmt::format(": with {}, {}, or give --instances", instance_words(result),
+                           why_open(*result.reason, result.stats));
     if (result.reason) return ": " + why_open(*result.reason, result.stats);
     if (result.counterexample && !result.counterexample->headline.empty())
         return ": " + result.counterexample->headline;
@@ -99,9 +119,7 @@ std::string assumption_words(const Result& result) {
     std::vector<std::string> words;
     if (!assumed.given.empty()) words.push_back("given " + listed(assumed.given));
     if (assumed.tick && !result.log) words.push_back("tick " + calculus::format_duration(*assumed.tick));
-    if (assumed.instances) words.push_back(counted(*assumed.instances, "instance"));
-    if (assumed.fragment_instances)
-        words.push_back(fmt::format("up to {} of each fragment", counted(*assumed.fragment_instances, "instance")));
+    if (assumed.instances || assumed.fragment_instances) words.push_back(instance_words(result));
     if (assumed.comm && is_named_question(result)) words.emplace_back(word(*assumed.comm));
     if (assumed.fairness == "model") words.emplace_back("fair runs");
     if (assumed.fairness == "loops") words.emplace_back("if loops end");

@@ -67,10 +67,15 @@ OutputFile report_file(Text path, const std::vector<std::string>& arguments) {
 
 std::vector<Comm> all_networks() { return {Comm::sync, Comm::mailbox, Comm::fifo, Comm::bag}; }
 
-void add_bound_options(CommandLine& line, unsigned& bound, bool& require_unbounded) {
-    line.add(
-        {"bound", "N", "messages that a queue holds (default: 4)", [&](Text text) { bound = parse_positive(text); }});
-    line.add_flag("require-unbounded", "a pass that rests on the bound is inconclusive", require_unbounded);
+void add_bound_options(CommandLine& line, unsigned& bound, bool& grows, bool& require_unbounded) {
+    line.add({"bound", "N",
+              grows ? "accept a pass up to so many messages in a queue\n(default: the queues grow until none is full)"
+                    : "messages that a queue holds (default: 4)",
+              [&](Text text) {
+                  bound = parse_positive(text);
+                  grows = false;
+              }});
+    line.add_flag("require-unbounded", "a pass that rests on --bound is inconclusive", require_unbounded);
 }
 
 void add_time_options(CommandLine& line, std::optional<calculus::Duration>& tick, bool& untimed) {
@@ -95,15 +100,20 @@ void add_network_options(CommandLine& line, refine::CheckOptions& options) {
     line.add_word<Model>(
         {"model", "MODEL", "traces: the peers do nothing forbidden\nfailures: nor do they get stuck (default)"},
         {Model::traces, Model::failures}, [&](Model model) { options.model = model; });
-    add_bound_options(line, options.bound, options.require_unbounded);
+    add_bound_options(line, options.bound, options.grows_bound, options.require_unbounded);
 }
 
 void add_diagram_options(CommandLine& line, ChoreographyOptions& options) {
     line.heading("The diagram");
     line.add({"choreography", "NAME", "only the choreography with this name or id",
               [&](Text text) { options.choreography = text; }});
-    line.add({"instances", "N", "copies of a multi-instance activity (default: 2)",
-              [&](Text text) { options.instances = options.check.instances = parse_positive(text); }});
+    line.add({"instances", "N",
+              options.check.varies_instances ? "copies of a multi-instance activity (default: each of 1, 2 and 3)"
+                                             : "copies of a multi-instance activity (default: 2)",
+              [&](Text text) {
+                  options.instances = options.check.instances = parse_positive(text);
+                  options.check.varies_instances = false;
+              }});
     add_time_options(line, options.check.tick, options.check.untimed);
     line.add_flag("no-data", "ignore guards and the values that messages carry", options.check.no_data);
 }

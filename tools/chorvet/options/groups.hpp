@@ -14,14 +14,14 @@ struct SessionOptions;
 
 struct ChoreographyOptions {
     std::optional<std::string> choreography;
-    refine::CheckOptions check;
+    refine::CheckOptions check{.grows_bound = true, .varies_instances = true};
     std::optional<unsigned> instances; // As given, for models with another default.
 };
 
 std::vector<refine::Comm> all_networks();
 
 // Parts of the groups below, which other groups have too.
-void add_bound_options(CommandLine& line, unsigned& bound, bool& require_unbounded);
+void add_bound_options(CommandLine& line, unsigned& bound, bool& grows, bool& require_unbounded);
 void add_time_options(CommandLine& line, std::optional<calculus::Duration>& tick, bool& untimed);
 
 // --comm, --model, --bound, --require-unbounded

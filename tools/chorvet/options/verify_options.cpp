@@ -18,15 +18,16 @@ void add_model_options(CommandLine& line, VerifyRequest& request) {
     line.add({"add", "FILE", "add these fragments to the case model, and say what they break; may be repeated",
               [&](const std::string& text) { options.additions.push_back({text, {}}); }, true});
     line.add({"instances", "N",
-              "instances of each fragment of a case model (default: 5),\nor copies of a multi-instance activity "
-              "(default: 2)",
+              "copies of a multi-instance activity (default: each of 1, 2 and 3),\n"
+              "or instances of each fragment of a case model (default: 5);\n"
+              "by default also one more than a rule counts to",
               [&](const std::string& text) { options.instances = parse_positive(text); }});
     line.add_word({"comm", "NETWORK", "between pools: sync, mailbox, fifo or bag (default)"}, all_networks(),
                   [&](refine::Comm comm) {
                       options.comm = comm;
                       request.names_a_network = true;
                   });
-    add_bound_options(line, options.bound, options.require_unbounded);
+    add_bound_options(line, options.bound, options.grows_bound, options.require_unbounded);
     line.add({"choreography", "NAME", "only the choreography with this name or id",
               [&](const std::string& text) { options.choreography = text; }});
     line.add({"activity", "NAME", "only the UML activity with this name or id (default: each that no other calls)",

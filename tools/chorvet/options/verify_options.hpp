@@ -12,8 +12,8 @@ struct RuleSource {
 };
 
 struct VerifyRequest {
-    std::vector<RuleSource> rules;        // In the order of the command line.
-    refine::logic::VerifyOptions options; // Its attachments are yet to be read.
+    std::vector<RuleSource> rules;                             // In the order of the command line.
+    refine::logic::VerifyOptions options{.grows_bound = true}; // Its attachments are yet to be read.
     bool names_a_network = false;
 };
 
