@@ -18,21 +18,36 @@ constexpr std::size_t usual_widest = 100'000;
 // Parallel branches come in ever new orders, so what was built for earlier cases is dropped now and then.
 constexpr std::size_t most_terms_kept = 100'000;
 
-// A case that may need more parallel copies than this is undecided.
-constexpr unsigned most_copies_in_a_case = 256;
+// A case that may need more parallel copies is undecided. Each timed one has a clock, which costs far more.
+constexpr unsigned most_untimed_copies = 256;
+constexpr unsigned most_timed_copies = 32;
 
-std::vector<bool> labels_in_parallel_copies(const bpmn::Diagram& diagram, const calculus::Alphabet& alphabet) {
-    std::set<std::tuple<bpmn::PeerId, bpmn::PeerId, std::string_view>> messages;
-    std::vector<bool> is_inside;
+// Those of parallel multi-instance activities, and all that they hold.
+std::vector<const bpmn::Node*> copied_nodes(const bpmn::Diagram& diagram) {
+    std::vector<const bpmn::Node*> nodes;
+    std::vector<bool> is_copied;
     for (const bpmn::Node& node : diagram.nodes) {
-        is_inside.push_back(node.loop == bpmn::LoopMarker::parallel_instances ||
-                            (node.parent && is_inside[*node.parent]));
-        for (const bpmn::Message& message : node.messages)
-            if (is_inside.back()) messages.emplace(message.from, message.to, message.name);
+        is_copied.push_back(node.loop == bpmn::LoopMarker::parallel_instances ||
+                            (node.parent && is_copied[*node.parent]));
+        if (is_copied.back()) nodes.push_back(&node);
     }
+    return nodes;
+}
+
+bool has_a_duration(const bpmn::Node* node) {
+    return node->delay || std::ranges::any_of(node->messages, [](const bpmn::Message& message) {
+               return message.window != calculus::TimeWindow{};
+           });
+}
+
+std::vector<bool> labels_that_begin(const std::vector<const bpmn::Node*>& tasks, const calculus::Alphabet& alphabet) {
+    std::set<std::tuple<bpmn::PeerId, bpmn::PeerId, std::string_view>> firsts;
+    for (const bpmn::Node* task : tasks)
+        if (const auto& messages = task->messages; !messages.empty())
+            firsts.emplace(messages.front().from, messages.front().to, messages.front().name);
     std::vector<bool> labels(calculus::first_message);
     for (const calculus::Message& message : alphabet.messages)
-        labels.push_back(messages.contains({message.from, message.to, message.name}));
+        labels.push_back(firsts.contains({message.from, message.to, message.name}));
     return labels;
 }
 
@@ -47,7 +62,12 @@ LogCheck::LogCheck(const bpmn::Diagram& diagram, const CheckOptions& options, co
       choreography_(bpmn::encode(diagram, encoding_)),
       deviations_(std::make_unique<Deviations>(choreography_, sightings_)) {
     budget_.begin("following the cases");
-    if (encoding_.any_instances) is_copied_ = labels_in_parallel_copies(diagram, choreography_.alphabet);
+    if (encoding_.any_instances) {
+        const std::vector<const bpmn::Node*> copied = copied_nodes(diagram);
+        is_copied_ = labels_that_begin(copied, choreography_.alphabet);
+        most_copies_ =
+            choreography_.tick && std::ranges::any_of(copied, has_a_duration) ? most_timed_copies : most_untimed_copies;
+    }
     judge_for(encoding_.instances);
 }
 
@@ -74,7 +94,7 @@ void LogCheck::dismiss(Seat& seat) {
     seat.judge.reset();
 }
 
-// One for each event that a copy may have sent before the case went wrong, and one that is yet to send.
+// One for each event that may have begun a copy before the case went wrong, and one that is yet to send.
 std::size_t LogCheck::copies_that_could_help(const LoggedCase& logged, const CaseOutcome& outcome) const {
     if (outcome.kind == CaseOutcome::Kind::conforms || is_copied_.empty()) return 0;
     const auto copied = std::ranges::count_if(logged.events, [&](const LoggedEvent& event) {
@@ -96,7 +116,7 @@ void LogCheck::check(LoggedCase& logged) {
         CaseOutcome judgement = judge->judge(logged);
         while (copies < copies_that_could_help(logged, judgement)) {
             copies *= 2;
-            if (copies > most_copies_in_a_case) {
+            if (copies > most_copies_) {
                 ++cases_.undecided;
                 doubt_ = doubt_.value_or(Reason::bound);
                 return;
@@ -144,7 +164,7 @@ Result LogCheck::result(const std::vector<std::string>& files, const EventCounts
         if (result.reason == Reason::bound)
             result.detail = fmt::format("a case may have more than {} parallel copies of an activity; say how many "
                                         "there are with --instances",
-                                        most_copies_in_a_case);
+                                        most_copies_);
     } else {
         result.verdict = Verdict::violated;
         result.counterexample = deviations_->counterexample(*result.log);

@@ -58,7 +58,8 @@ private:
     lts::Budget budget_;
     calculus::Choreography choreography_;
     std::vector<Sighting> sightings_;
-    std::vector<bool> is_copied_;     // By label: it may be sent in a parallel multi-instance activity.
+    std::vector<bool> is_copied_; // By label: it may be the first that a parallel copy sends.
+    unsigned most_copies_ = 0;
     std::map<unsigned, Seat> judges_; // By the number of copies.
     std::unique_ptr<Deviations> deviations_;
     CaseCounts cases_;
