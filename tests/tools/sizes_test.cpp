@@ -87,7 +87,9 @@ TEST_CASE("a pass that would rest on our own bound is open, and says how to sett
     const nlohmann::json cut_short = results_on(endless_stream(), {"check", "--no-reduce", "--max-states=30"}).back();
     CHECK(cut_short["reason"] == "bound");
     CHECK(cut_short["assumptions"]["bound"].is_null());
-    CHECK_THAT(cut_short.value("detail", ""), Contains("up to 12 queued"));
+    CHECK_THAT(cut_short.value("detail", ""), Contains("up to 6 queued"));
+    CHECK(outcome_on(endless_stream(), {"check", "--no-reduce", "--max-states=30", "--bound=6"}) == "holds");
+    CHECK(outcome_on(endless_stream(), {"check", "--no-reduce", "--max-states=30", "--bound=8"}) == "state-limit");
 }
 
 TEST_CASE("repair does not rest on our own bound", "[sizes]") {
@@ -170,7 +172,7 @@ TEST_CASE("a schedule covers each count", "[sizes]") {
     const std::string items =
         bpmn_text(draw({marked(LoopMarker::sequential_instances, "A>B:a[1h..2h]"), "B>A:b[0..0]"}));
     CHECK_THAT(run_on(items, {"schedule"}).out, Contains("1h to 6h") && Contains("1, 2 and 3 instances"));
-    const nlohmann::json last = results_on(items, {"schedule"}).at(0)["messages"].at(1);
+    const nlohmann::json last = results_on(items, {"schedule"}).at(0)["windows"].at(1);
     CHECK(last["earliest"] == 3600);
     CHECK(last["latest"] == 6 * 3600);
     CHECK(outcome_on(items, {"schedule", "--deadline=5h"}) == "violated 3");
@@ -189,8 +191,10 @@ TEST_CASE("given peers must fit each count, unless they state their own", "[size
     CHECK(with_sender("send:x") == "violated 2");
     CHECK(with_sender("send:x > send:y") == "violated 1");
 
-    const std::string peers = folder.path("peers.bpmn");
-    REQUIRE(run_on(items, {"export", "--to=bpmn", "-o", peers}).exit_code == 0);
+    std::string for_two = process_text("pool:A { start:s > send:x > send:y > receive:r > end:e } pool:B "
+                                       "x ~item~ B y ~item~ B B ~thanks~ r");
+    for_two.insert(for_two.find('>', for_two.find("<process ")) + 1, "<documentation>instances: 2</documentation>");
+    const std::string peers = folder.write("two.bpmn", for_two);
     CHECK(outcome_on(items, {"diff", peers}) == "holds 2");
     CHECK(outcome_on(items, {"diff", peers, "--instances=3"}) == "violated 3");
 }
@@ -258,6 +262,7 @@ TEST_CASE("a case of a log has any number of copies, for each activity anew", "[
     CHECK(judged(7, 6, 2) == 1);
     CHECK(judged(2, 2, 0) == 1);
     CHECK(judged(3, 3, 2, "--instances=2") == 1);
+    CHECK(judged(150, 149, 1) == 1);
     CHECK(judged(1, 1, 300) == (marker == LoopMarker::parallel_instances ? 3 : 0));
 }
 

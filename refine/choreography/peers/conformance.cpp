@@ -1,6 +1,5 @@
 #include "refine/choreography/peers/conformance.hpp"
 
-#include "bpmn/read/documentation.hpp"
 #include "refine/choreography/answers.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
@@ -10,8 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <set>
 
 namespace chorvet::refine {
 namespace {
@@ -19,22 +16,6 @@ namespace {
 bool draws_instances(const PeerFile& file) {
     const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
     return model != nullptr && has_instances(model->diagram);
-}
-
-// A peer that spells out the copies of an activity, as an exported one does, can say how many it is made for.
-std::vector<unsigned> stated_instances(const PeerFile& file) {
-    constexpr unsigned most = 1'000'000;
-    std::vector<unsigned> counts;
-    const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
-    for (bpmn::NodeId node = 0; model != nullptr && node < model->facts.size(); ++node) {
-        if (model->facts[node].role != bpmn::Role::process) continue;
-        for (const std::string& line : bpmn::keyword_lines(model->facts[node].documentation, {"instances"})) {
-            unsigned count = 0;
-            const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), count);
-            if (error == std::errc{} && *end == '\0' && count >= 1 && count <= most) counts.push_back(count);
-        }
-    }
-    return counts;
 }
 
 class ConformanceCheck {
@@ -130,13 +111,10 @@ private:
 Findings check_conformance(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                            const NameMap& map) {
     const auto check = [&](const CheckOptions& one) { return ConformanceCheck(diagram, files, one, map).run(); };
-    std::set<unsigned> stated;
-    for (const PeerFile& file : files)
-        for (const unsigned count : stated_instances(file)) stated.insert(count);
-    if (options.varies_instances && stated.size() == 1) {
-        CheckOptions as_stated = options;
-        as_stated.instances = *stated.begin();
-        return check(as_stated);
+    if (const auto fixed = options.varies_instances ? instances_fixed_by(files) : std::nullopt) {
+        CheckOptions as_drawn = options;
+        as_drawn.instances = *fixed;
+        return check(as_drawn);
     }
     return with_each_count(options, has_instances(diagram) || std::ranges::any_of(files, draws_instances), check);
 }

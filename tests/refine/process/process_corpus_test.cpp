@@ -10,8 +10,11 @@
 namespace chorvet::test {
 namespace {
 
+// Some models send without end, and their own projects judge them within a bound too.
 nlohmann::json corpus_answer(const std::string& file, const std::string& comm = "bag") {
-    return run_chorvet({"verify", shared_path("corpus/processes/" + file), "--comm", comm, "--format", "json"}).json();
+    return run_chorvet(
+               {"verify", shared_path("corpus/processes/" + file), "--comm", comm, "--bound=4", "--format", "json"})
+        .json();
 }
 
 std::string stem_of(const std::string& file) { return std::filesystem::path(file).stem(); }

@@ -4,7 +4,6 @@
 #include "bpmn/read/process/processes.hpp"
 #include "lts/determinise.hpp"
 #include "lts/support/walk.hpp"
-#include "refine/choreography/answers.hpp"
 #include "refine/choreography/peers/casting.hpp"
 #include "refine/choreography/peers/search.hpp"
 #include "tools/chorvet/exports/common/subject.hpp"
@@ -29,8 +28,6 @@ public:
             pools_.push_back({.name = diagram.peers[peer].name});
             if (only.value_or(peer) != peer) continue;
             pools_.back().chart = chart_like_diagram(diagram, peer, options_.instances, !options_.untimed, budget_);
-            if (refine::has_instances(diagram))
-                pools_.back().documentation = fmt::format("instances: {}", options_.instances);
             drawn_.push_back(peer);
         }
     }

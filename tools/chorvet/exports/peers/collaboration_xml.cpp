@@ -148,8 +148,6 @@ private:
     void add_process(std::size_t pool, const Chart& chart, const std::string& id) {
         const pugi::xml_node process =
             add_element(root_, "process", {{"id", id}, {"name", pools_[pool].name}, {"isExecutable", "false"}});
-        if (const std::string& text = pools_[pool].documentation; !text.empty())
-            add_element(process, "documentation", {}).text() = text.c_str();
         draw::Picture& picture = pictures_[pool];
         std::vector<pugi::xml_node> nodes;
         for (const Chart::Step& step : chart.steps) {

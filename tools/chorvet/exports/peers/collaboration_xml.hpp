@@ -10,7 +10,6 @@ namespace chorvet::tools {
 struct ChartedPool {
     std::string name;
     std::optional<Chart> chart; // None for a black box, which is left out unless a message touches it.
-    std::string documentation;  // Of its process.
 };
 
 // Pools are by peer. Laying them out throws InputError if one is too large or Graphviz is not installed.
