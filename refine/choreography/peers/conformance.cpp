@@ -13,16 +13,18 @@
 namespace chorvet::refine {
 namespace {
 
+bool draws_instances(const PeerFile& file) {
+    const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
+    return model != nullptr && has_instances(model->diagram);
+}
+
 class ConformanceCheck {
 public:
     ConformanceCheck(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                      const NameMap& map)
         : diagram_(diagram), files_(files), options_(options), map_(map), budget_(options.limits),
           answers_(diagram, "conforms", common_tick(diagram, files, options), options, budget_) {
-        for (const PeerFile& file : files) {
-            const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
-            if (model != nullptr && has_instances(model->diagram)) answers_.assumptions().instances = options.instances;
-        }
+        if (std::ranges::any_of(files, draws_instances)) answers_.assumptions().instances = options.instances;
     }
 
     Findings run() && {
@@ -108,7 +110,13 @@ private:
 
 Findings check_conformance(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                            const NameMap& map) {
-    return ConformanceCheck(diagram, files, options, map).run();
+    const auto check = [&](const CheckOptions& one) { return ConformanceCheck(diagram, files, one, map).run(); };
+    if (const auto fixed = options.varies_instances ? instances_fixed_by(files) : std::nullopt) {
+        CheckOptions as_drawn = options;
+        as_drawn.instances = *fixed;
+        return check(as_drawn);
+    }
+    return with_each_count(options, has_instances(diagram) || std::ranges::any_of(files, draws_instances), check);
 }
 
 } // namespace chorvet::refine
