@@ -69,11 +69,12 @@ Result Answers::ask(const std::function<void(Network, Result&)>& answer, Network
     return result;
 }
 
-void Answers::report_unsound(Counterexample example) {
+void Answers::report_unsound(Counterexample example, Method method) {
     Result result = blank_;
     result.property = "sound";
     result.assumptions.model.reset();
     result.verdict = Verdict::violated;
+    result.method = method;
     result.counterexample = std::move(example);
     result.stats.states = budget_.states_reached();
     add(std::move(result));

@@ -31,7 +31,7 @@ public:
     void ask_each_network(const std::function<void(Network, Result&)>& answer);
 
     // A violated "sound" result, which leaves the question open.
-    void report_unsound(Counterexample example);
+    void report_unsound(Counterexample example, Method method = Method::search);
     void leave_open(Reason reason);
 
     Findings findings() && { return std::move(findings_); }

@@ -39,7 +39,7 @@ public:
     Findings run() && {
         try {
             if (auto flaw = find_flaw())
-                answers_.report_unsound(std::move(*flaw));
+                answers_.report_unsound(std::move(flaw->first), flaw->second);
             else
                 answers_.ask_each_network([&](Network network, Result& result) { answer_and_advise(network, result); });
         } catch (const lts::LimitReached& reached) {
@@ -50,7 +50,7 @@ public:
 
 private:
     // Adds the warnings if there is none.
-    std::optional<Counterexample> find_flaw() {
+    std::optional<std::pair<Counterexample, Method>> find_flaw() {
         if (options_.reduce) {
             calculus::Choreography choreography = encoded_();
             const double size = unfolded_size(choreography.terms, choreography.body);
@@ -65,9 +65,10 @@ private:
                 answers_.diagnostics() = warnings_for(diagram_, prover_->choreography(), *observations);
                 return std::nullopt;
             }
-            if (auto flaw = unsound ? refute_soundness(encoded_, *unsound, budget_) : std::nullopt) return flaw;
+            if (auto flaw = unsound ? refute_soundness(encoded_, *unsound, budget_) : std::nullopt)
+                return std::pair{std::move(*flaw), Method::slices};
         }
-        if (auto flaw = unfold_whole()) return flaw;
+        if (auto flaw = unfold_whole()) return std::pair{std::move(*flaw), Method::search};
         answers_.diagnostics() = warnings_for(diagram_, whole_->choreography, observe(*whole_));
         return std::nullopt;
     }
@@ -124,28 +125,33 @@ private:
 
     // Slices prove more than the whole does where one sender's messages can overtake each other.
     bool holds_past_the_bound(Comm comm, Result& result) {
-        if (!options_.reduce || is_large_) return false;
+        if (is_large_) return false;
         if (!prover_) prover_.emplace(encoded_(), budget_);
         const Prover::Attempt attempt = prover_->attempt(comm, result.stats);
         if (attempt.holds) result.method = attempt.method;
         return attempt.holds;
     }
 
-    void answer(Network network, Result& result) {
+    bool is_settled_by_a_rule(Network network, Result& result) {
         if (is_large_ && (settles(prover_->attempt(network.comm, result.stats), network, result) ||
                           settles(prover_->attempt_unsliced(network.comm, result.stats), network, result)))
-            return;
-        if (options_.reduce && is_orderly(network.comm, result.stats)) {
-            result.method = Method::orderliness;
-            return;
-        }
+            return true;
+        if (!is_orderly(network.comm, result.stats)) return false;
+        result.method = Method::orderliness;
+        return true;
+    }
+
+    void answer(Network network, Result& result) {
+        // The rules that have failed with the first bound would fail with a larger one.
+        const bool tries_rules = options_.reduce && network.bound == options_.bound;
+        if (tries_rules && is_settled_by_a_rule(network, result)) return;
         const Exploration found = explore(whole(), network, options_.model, budget_, result.stats);
         if (found.violation) {
             // A violation is worth the little more that explaining it takes, even past a limit.
             lts::Budget unlimited;
             result.counterexample = explain_violation(whole(), network.comm, *found.violation, unlimited,
                                                       {.further_causes = options_.all_causes, .model = options_.model});
-        } else if (found.met_bound && !holds_past_the_bound(network.comm, result)) {
+        } else if (found.met_bound && !(tries_rules && holds_past_the_bound(network.comm, result))) {
             result.assumptions.bound = network.bound;
         }
     }

@@ -101,7 +101,7 @@ TEST_CASE("JSON has every step and field") {
     const Findings findings{.results = {failing(Comm::bag)},
                             .diagnostics = {{Severity::note, "some-rule", "Said.", "a.bpmn", 3, "E"}}};
     CHECK(nlohmann::json::parse(json_format.at_end(findings, {})) == R"({"version": 1, "results": [{
-        "file": "a.bpmn", "subject": "C1", "property": "realizable", "verdict": "violated",
+        "file": "a.bpmn", "subject": "C1", "property": "realizable", "verdict": "violated", "method": "search",
         "assumptions": {"comm": "bag", "model": "failures", "tick": 0.5, "bound": null},
         "counterexample": {"kind": "refusal", "headline": "stuck", "explanation": "Nobody goes on.", "advice": "a reply.",
           "expected": ["pay"], "offered": [], "sites": [{"element": "T2", "line": 12}, {"element": "G1", "line": 20}],
