@@ -3,7 +3,7 @@
 namespace chorvet::calculus::tokens {
 namespace {
 
-constexpr std::size_t most_related_places = 10'000;
+constexpr std::size_t most_related_places = 20'000;
 
 } // namespace
 
@@ -12,7 +12,8 @@ Concurrency::Concurrency(const TokenNet& net) : net_(net) {
     pairs_.find(net.places.size(), net.initial, net.transitions, [&](const Transition& step) { return beside(step); });
 }
 
-PlaceBits Concurrency::beside(const Transition& transition) const {
+// Those that may hold a token which it does not take.
+PlaceBits Concurrency::before(const Transition& transition) const {
     if (net_.places.size() > most_related_places) return PlaceBits(net_.places.size()).set();
     const bool is_inclusive = transition.pace == Pace::inclusive;
     PlaceBits others = pairs_.with(transition.takes.front());
@@ -26,9 +27,27 @@ PlaceBits Concurrency::beside(const Transition& transition) const {
                        ((awaited.inputs >> input & 1U) != 0 && pairs_.with(transition.takes[input])[awaited.place]);
         if (!can_stay) others.reset(awaited.place);
     }
-    for (const PlaceRange range : transition.resets)
-        for (PlaceId place = range.begin; place < range.end; ++place) others.reset(place);
+    for (const PlaceRange range : transition.empties)
+        for (PlaceId place = range.begin; place < range.end; ++place)
+            if (net_.places[place].kind == PlaceKind::token) others.reset(place);
     return others;
+}
+
+PlaceBits Concurrency::beside(const Transition& transition) const {
+    PlaceBits others = before(transition);
+    for (const PlaceRange range : transition.resets) others.reset(range.begin, range.end - range.begin);
+    return others;
+}
+
+PlaceBits Concurrency::around(const Transition& transition) const {
+    PlaceBits marked = before(transition);
+    for (const PlaceId place : transition.takes) marked.set(place);
+    return marked;
+}
+
+bool Concurrency::may_hold_two(PlaceId place) const {
+    return net_.places[place].kind == PlaceKind::token &&
+           (net_.places.size() > most_related_places || pairs_.with(place)[place]);
 }
 
 } // namespace chorvet::calculus::tokens

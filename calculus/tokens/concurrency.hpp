@@ -16,7 +16,14 @@ public:
     // Those that may keep a token which the transition neither takes nor gives.
     PlaceBits beside(const Transition& transition) const;
 
+    // Those that may be marked while the transition is ready, its own inputs included.
+    PlaceBits around(const Transition& transition) const;
+
+    bool may_hold_two(PlaceId place) const;
+
 private:
+    PlaceBits before(const Transition& transition) const;
+
     const TokenNet& net_;
     lts::PlacePairs pairs_;
 };

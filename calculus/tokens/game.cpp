@@ -1,15 +1,25 @@
 #include "calculus/tokens/game.hpp"
 
 #include <map>
+#include <set>
 
 namespace chorvet::calculus::tokens {
+namespace {
+
+Game::Speed speed_of(const Transition& transition) {
+    return transition.pace < Pace::waiting ? Game::Speed::instant : Game::Speed::slow;
+}
+
+} // namespace
 
 Game::Game(const TokenNet& net, const Network& network, unsigned bits)
     : net_(net), bits_(bits), shift_(static_cast<unsigned>(std::countr_zero(bits))),
       place_words_(std::max<std::size_t>(1, ((net.places.size() * bits) + 63) / 64)),
       mail_(net.channels, network, static_cast<std::uint32_t>(place_words_)) {
     for (const Transition& transition : net.transitions) add_rule(transition);
-    indices_ = {index_for(Speed::instant), index_for(Speed::slow)};
+    std::set<std::pair<Rank, Speed>> kinds;
+    for (const Transition& transition : net.transitions) kinds.emplace(transition.rank, speed_of(transition));
+    for (const auto& [rank, speed] : kinds) indices_.push_back(index_for(rank, speed));
     std::vector<bool> is_token;
     for (const Place& place : net.places) is_token.push_back(place.kind == PlaceKind::token);
     token_mask_ = mask_of(is_token);
@@ -47,15 +57,15 @@ void Game::add_rule(const Transition& transition) {
     }
 }
 
-Game::Index Game::index_for(Speed speed) const {
+Game::Index Game::index_for(Rank rank, Speed speed) const {
     std::vector<std::vector<TransitionId>> behind(net_.places.size());
     for (TransitionId id = 0; id < net_.transitions.size(); ++id) {
         const Transition& transition = net_.transitions[id];
-        if (transition.pace == Pace::passive || (transition.pace == Pace::waiting) != (speed == Speed::slow)) continue;
+        if (transition.pace == Pace::passive || transition.rank != rank || speed_of(transition) != speed) continue;
         const std::size_t keys = transition.pace == Pace::inclusive ? transition.takes.size() : 1;
         for (const PlaceId place : std::span(transition.takes).first(keys)) behind[place].push_back(id);
     }
-    Index index{.mask = std::vector<Word>(place_words_), .first = {0}};
+    Index index{.rank = rank, .speed = speed, .mask = std::vector<Word>(place_words_), .first = {0}};
     for (PlaceId place = 0; place < behind.size(); ++place) {
         if (!behind[place].empty()) index.mask[word_of(place)] |= unit_of(place);
         index.transitions.insert(index.transitions.end(), behind[place].begin(), behind[place].end());
@@ -89,13 +99,32 @@ bool Game::marks_any(const Word* state, const std::vector<Word>& mask) const {
     return false;
 }
 
+bool Game::has_two_tokens_in_a_place(const Word* state) const {
+    for (std::size_t word = 0; word < place_words_ && bits_ > 1; ++word)
+        if ((occupied(state[word] & ~lowest_of_four) & token_mask_[word]) != 0) return true;
+    return false;
+}
+
+Rank Game::due_rank(const Word* state) const {
+    for (const Index& index : indices_)
+        if (index.rank != last_rank && for_each_ready(state, index, [](TransitionId) {})) return index.rank;
+    return last_rank;
+}
+
+std::vector<TransitionId> Game::outranked(const Word* state) const {
+    std::vector<TransitionId> waiting;
+    const Rank due = due_rank(state);
+    for (const Index& index : indices_)
+        if (index.rank > due) for_each_ready(state, index, [&](TransitionId id) { waiting.push_back(id); });
+    return waiting;
+}
+
 bool Game::has_mail(const Word* state) const {
     return std::any_of(state + place_words_, state + words(), [](Word word) { return word != 0; });
 }
 
 Mishaps Game::mishaps_of(const Op& op, Word rest) const {
-    return ((occupied(rest) & op.give) != 0 ? crowding : 0) | ((filled(rest) & op.give) != 0 ? place_full : 0) |
-           ((rest & op.tally) != 0 ? tallied_twice : 0);
+    return ((filled(rest) & op.give) != 0 ? place_full : 0) | ((rest & op.tally) != 0 ? tallied_twice : 0);
 }
 
 std::uint64_t Game::full_inputs(const Word* state, const Transition& join) const {
@@ -115,7 +144,7 @@ bool Game::passes_guards(const Word* state, TransitionId id) const {
         for (const Awaited& awaited : join.awaits)
             if ((awaited.inputs & full) == 0 && count(state, awaited.place) != 0) return false;
     }
-    return std::ranges::none_of(details.superiors, [&](TransitionId other) { return is_enabled(state, other); });
+    return std::ranges::none_of(details.superiors, [&](TransitionId other) { return is_ready(state, other); });
 }
 
 // An inclusive join is met under each of its full inputs, and counts under the first.
@@ -136,7 +165,7 @@ Mishaps Game::fire_in_full(Word* state, TransitionId id) const {
     Mishaps mishaps = move_tokens(state, rules_[id]);
     // A listener gives only to places that routing takes from, so none is woken by another.
     for (const TransitionId listener : details.listeners)
-        if (is_enabled(state, listener)) mishaps |= move_tokens(state, rules_[listener]);
+        if (is_ready(state, listener)) mishaps |= move_tokens(state, rules_[listener]);
     return mishaps;
 }
 

@@ -4,7 +4,6 @@
 
 #include "calculus/tokens/mail.hpp"
 
-#include <array>
 #include <bit>
 
 namespace chorvet::calculus::tokens {
@@ -13,8 +12,7 @@ namespace chorvet::calculus::tokens {
 using Mishaps = std::uint32_t;
 inline constexpr Mishaps queue_full = 1; // The step cannot be stored.
 inline constexpr Mishaps place_full = 2; // Nor can this one.
-inline constexpr Mishaps crowding = 4;   // It put a token beside another.
-inline constexpr Mishaps tallied_twice = 8;
+inline constexpr Mishaps tallied_twice = 4;
 
 class Game {
 public:
@@ -35,9 +33,11 @@ public:
     std::vector<Word> mask_of(const std::vector<bool>& places) const;
     bool marks_any(const Word* state, const std::vector<Word>& mask) const;
     bool has_tokens(const Word* state) const { return marks_any(state, token_mask_); }
+    bool has_two_tokens_in_a_place(const Word* state) const;
     bool has_mail(const Word* state) const;
 
-    bool is_enabled(const Word* state, TransitionId id) const {
+    // Whatever its rank.
+    bool is_ready(const Word* state, TransitionId id) const {
         const Rule& rule = rules_[id];
         for (std::uint32_t at = rule.first_op; at < rule.last_op; ++at) {
             const Op& op = ops_[at];
@@ -51,20 +51,31 @@ public:
         return rules_[id].is_plain ? move_tokens(state, rules_[id]) : fire_in_full(state, id);
     }
 
+    // The rank of the transitions that can fire. It is the last in a stable state.
+    Rank due_rank(const Word* state) const;
+
+    // Those that can fire: the ready ones of the lowest rank. Returns that rank.
+    template <class Visit>
+    Rank for_each_enabled(const Word* state, const Visit& visit) const {
+        Rank due = last_rank;
+        for (const Index& index : indices_)
+            if (index.rank <= due && for_each_ready(state, index, visit)) due = index.rank;
+        return due;
+    }
+
+    // Those of them that have this speed.
     template <class Visit>
     void for_each_enabled(const Word* state, Speed speed, const Visit& visit) const {
-        const Index& index = indices_.at(static_cast<std::size_t>(speed));
-        for (std::size_t word = 0; word < place_words_; ++word) {
-            for (Word marked = occupied(state[word]) & index.mask[word]; marked != 0; marked &= marked - 1) {
-                const auto place =
-                    static_cast<PlaceId>(((word * 64) + static_cast<unsigned>(std::countr_zero(marked))) >> shift_);
-                for (std::uint32_t at = index.first[place]; at < index.first[place + 1]; ++at) {
-                    const TransitionId id = index.transitions[at];
-                    if (is_enabled(state, id) && (rules_[id].is_plain || is_listed_under(state, id, place))) visit(id);
-                }
-            }
+        for (const Index& index : indices_) {
+            const bool has_ready = index.speed == speed
+                                       ? for_each_ready(state, index, visit)
+                                       : index.rank != last_rank && for_each_ready(state, index, [](TransitionId) {});
+            if (has_ready && index.rank != last_rank) return;
         }
     }
+
+    // Those that only a lower rank holds back.
+    std::vector<TransitionId> outranked(const Word* state) const;
 
     // The inputs of an inclusive join that have a token, as in Awaited::inputs.
     std::uint64_t full_inputs(const Word* state, const Transition& join) const;
@@ -97,8 +108,10 @@ private:
         std::optional<ChannelId> sends;
         std::optional<ChannelId> receives;
     };
-    // Transitions by their first input, and inclusive joins by each.
+    // The transitions of one rank and speed by their first input, and inclusive joins by each.
     struct Index {
+        Rank rank = last_rank;
+        Speed speed = Speed::slow;
         std::vector<Word> mask;
         std::vector<std::uint32_t> first;
         std::vector<TransitionId> transitions;
@@ -126,8 +139,27 @@ private:
         return mishaps;
     }
 
+    // Returns whether there was one.
+    template <class Visit>
+    bool for_each_ready(const Word* state, const Index& index, const Visit& visit) const {
+        bool has_one = false;
+        for (std::size_t word = 0; word < place_words_; ++word) {
+            for (Word marked = occupied(state[word]) & index.mask[word]; marked != 0; marked &= marked - 1) {
+                const auto place =
+                    static_cast<PlaceId>(((word * 64) + static_cast<unsigned>(std::countr_zero(marked))) >> shift_);
+                for (std::uint32_t at = index.first[place]; at < index.first[place + 1]; ++at) {
+                    const TransitionId id = index.transitions[at];
+                    if (!is_ready(state, id) || (!rules_[id].is_plain && !is_listed_under(state, id, place))) continue;
+                    has_one = true;
+                    visit(id);
+                }
+            }
+        }
+        return has_one;
+    }
+
     void add_rule(const Transition& transition);
-    Index index_for(Speed speed) const;
+    Index index_for(Rank rank, Speed speed) const;
     Mishaps mishaps_of(const Op& op, Word rest) const;
     bool passes_guards(const Word* state, TransitionId id) const;
     bool is_listed_under(const Word* state, TransitionId id, PlaceId place) const;
@@ -141,7 +173,7 @@ private:
     std::vector<Op> ops_;
     std::vector<Rule> rules_;
     std::vector<Details> details_;
-    std::array<Index, 2> indices_;
+    std::vector<Index> indices_; // By rising rank.
     std::vector<Word> token_mask_;
 };
 

@@ -42,16 +42,8 @@ void apply(const TokenNet& net, Marking& marking, const Transition& transition) 
     }
 }
 
-} // namespace
-
-Marking initial_marking(const TokenNet& net) {
-    Marking marking{.tokens = std::vector<unsigned>(net.places.size())};
-    for (const PlaceId place : net.initial) marking.tokens[place] = 1;
-    return marking;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): a superior has a quicker pace.
-bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
+bool is_ready(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
     const Transition& transition = net.transitions[id];
     if (transition.pace == Pace::passive || !has_its_tokens(marking, transition)) return false;
     for (const PlaceRange range : transition.empties)
@@ -61,7 +53,23 @@ bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, Tr
         deed && !is_deliverable(net, delivery, marking, deed->channel))
         return false;
     return std::ranges::none_of(superiors_of(net, transition),
-                                [&](TransitionId other) { return can_fire(net, delivery, marking, other); });
+                                [&](TransitionId other) { return is_ready(net, delivery, marking, other); });
+}
+
+} // namespace
+
+Marking initial_marking(const TokenNet& net) {
+    Marking marking{.tokens = std::vector<unsigned>(net.places.size())};
+    for (const PlaceId place : net.initial) marking.tokens[place] = 1;
+    return marking;
+}
+
+bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
+    if (!is_ready(net, delivery, marking, id)) return false;
+    for (TransitionId other = 0; other < net.transitions.size(); ++other)
+        if (net.transitions[other].rank < net.transitions[id].rank && is_ready(net, delivery, marking, other))
+            return false;
+    return true;
 }
 
 std::vector<TransitionId> fire(const TokenNet& net, Marking& marking, TransitionId id) {

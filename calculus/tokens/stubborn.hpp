@@ -2,41 +2,31 @@
 // Searching only those keeps every state without steps. If each state of the reduced search can reach such a state,
 // it also keeps which transitions can fire and, since a set that takes from a place includes all that give to it,
 // whether a place can hold two tokens.
+//
+// Priorities add two things. Nothing of a higher rank than the enabled transitions can fire before a member does, so
+// the set needs none of that. And a member brings in what does not commute with its cascade.
 #pragma once
 
-#include "calculus/tokens/game.hpp"
+#include "calculus/tokens/cascades.hpp"
 
 namespace chorvet::calculus::tokens {
 
 class StubbornSets {
 public:
-    explicit StubbornSets(const Game& game);
+    // Every order of the transitions that are `watched` is kept.
+    explicit StubbornSets(const Game& game, std::vector<bool> watched = {});
 
     // Empty only if nothing is enabled. It depends on the state alone, and threads may call it at the same time.
-    // Unless it holds all that are enabled, it holds none that is `watched`, so every order of those is kept.
-    std::vector<TransitionId> choose(const Word* state, const std::vector<bool>& watched = {}) const;
+    // Unless it holds all that are enabled, it holds none that is watched.
+    std::vector<TransitionId> choose(const Word* state) const;
 
 private:
-    using Transitions = std::vector<TransitionId>;
-
-    // A signal counts as doing all that its listeners do.
-    struct Footprint {
-        std::vector<PlaceId> lowers;
-        std::vector<PlaceId> raises;
-        std::vector<PlaceId> watches; // More tokens here can disable it, or change what it does.
-    };
-    struct Users {
-        Transitions lowering;
-        Transitions raising;
-        Transitions watching; // With those that reset it, which do not commute with giving either.
-    };
     class Closure;
 
-    void add_footprint(TransitionId id, const Transition& part);
-
     const Game& game_;
-    std::vector<Footprint> footprints_;
-    std::vector<Users> users_;
+    std::vector<bool> watched_;
+    Footprints footprints_;
+    Cascades cascades_;
     std::vector<Transitions> senders_; // By channel.
     std::vector<Transitions> receivers_;
 };

@@ -5,6 +5,7 @@
 
 #include "calculus/duration.hpp"
 #include "calculus/terms/net.hpp"
+#include "calculus/tokens/rank.hpp"
 
 namespace chorvet::calculus::tokens {
 
@@ -51,7 +52,7 @@ struct Deed {
     bool completes = false; // It ends a run of the node.
 };
 
-// In order of priority, which counts only where a transition says so.
+// From the quickest to the slowest.
 enum class Pace : std::uint8_t {
     routing,   // It takes no time.
     inclusive, // Nor does an inclusive join. It takes a token from each of `takes` that has one.
@@ -69,16 +70,18 @@ struct Awaited {
 struct Transition {
     std::vector<Deed> deeds; // Two when sender and receiver meet.
     Pace pace = Pace::routing;
+    Rank rank = last_rank;
     std::vector<PlaceId> takes; // At least one.
     std::vector<PlaceId> gives;
     std::vector<PlaceRange> resets;
     std::vector<PlaceRange> empties; // These must hold no token. Flags do not count.
-    std::vector<PlaceRange> calm;    // It yields to each transition of a quicker pace that takes from these.
+    std::vector<PlaceRange> calm;    // It is not ready while a transition of a quicker pace that takes from these is.
     std::vector<Awaited> awaits;
     std::optional<TimeWindow> window; // On the age of the first of `takes`.
     bool is_timer = false;            // Time cannot pass its window, whatever else could take the token.
     bool is_optional = false;         // The outside world need never cause it.
 
+    bool is_immediate() const { return rank != last_rank; }
     const Deed* deed(Act act) const;
 };
 

@@ -1,5 +1,6 @@
 #include "calculus/work/dependence.hpp"
 
+#include "calculus/work/priority.hpp"
 #include "lts/support/sorted.hpp"
 
 #include <algorithm>
@@ -55,6 +56,15 @@ Dependence::Dependence(const WorkNet& net, const Concurrency& concurrency, const
     for (const Probe& probe : question.probes) {
         for (const auto& [id, place] : probe.encounters) link(id, writers[place]);
         for (const TransitionId id : probe.steps) link(id, probe.others);
+    }
+    for (Transitions& list : dependents) lts::sort_unique(list);
+
+    superiors = needed_superiors(net, concurrency, question, dependents, budget);
+    for (TransitionId id = 0; id < net.transitions.size(); ++id) {
+        Places tested;
+        for (const TransitionId other : superiors[id]) add_tested_places(net, net.transitions[other], tested);
+        lts::sort_unique(tested);
+        for (const PlaceId place : tested) link(id, writers[place]);
     }
     for (Transitions& list : dependents) lts::sort_unique(list);
 }

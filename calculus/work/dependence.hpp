@@ -16,6 +16,8 @@ struct Dependence {
     // Those with a deadline whose wait it may end: by firing, by taking their tokens, or by marking what must be empty.
     // It depends on all that changes their places, so it sees them as they are at its own time.
     std::vector<Transitions> disables;
+    // Those of a lower rank that it must yield to. Steps are swapped as if no other had one: see priority.hpp.
+    std::vector<Transitions> superiors;
 };
 
 } // namespace chorvet::calculus::work

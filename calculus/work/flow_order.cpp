@@ -50,16 +50,17 @@ Transitions in_flow_order(const WorkNet& net) {
         std::erase_if(successors[id], [&](TransitionId next) { return ranks[next] <= ranks[id]; });
         for (const TransitionId next : successors[id]) ++awaited[next];
     }
-    std::set<std::tuple<std::size_t, TransitionId, TransitionId>> ready;
+    std::set<std::tuple<Rank, std::size_t, TransitionId, TransitionId>> ready;
     const auto release = [&](TransitionId id) {
         const Transition& transition = net.transitions[id];
-        ready.emplace(transition.resets.size() + transition.empties.size() + transition.yields.size(), ranks[id], id);
+        ready.emplace(transition.rank, transition.resets.size() + transition.empties.size() + transition.yields.size(),
+                      ranks[id], id);
     };
     for (TransitionId id = 0; id < successors.size(); ++id)
         if (awaited[id] == 0) release(id);
     Transitions order;
     while (!ready.empty()) {
-        order.push_back(std::get<2>(ready.extract(ready.begin()).value()));
+        order.push_back(std::get<3>(ready.extract(ready.begin()).value()));
         for (const TransitionId next : successors[order.back()])
             if (--awaited[next] == 0) release(next);
     }

@@ -5,8 +5,8 @@
 
 namespace chorvet::calculus::work {
 
-// Each comes after those that give it tokens, apart from the way back of a loop. Those that reset or await much come
-// late.
+// Each comes after those that give it tokens, apart from the way back of a loop. Immediate ones come early, and
+// those that reset or await much come late.
 Transitions in_flow_order(const WorkNet& net);
 
 } // namespace chorvet::calculus::work

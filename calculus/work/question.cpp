@@ -32,6 +32,7 @@ public:
         case Probe::Kind::rests:
             return is_at_rest(net_, markings_.back()) && marked(markings_.back(), probe.empty) == 0 &&
                    marked(markings_.back(), probe.places) == probe.places.size();
+        case Probe::Kind::stable: return due_rank(net_, markings_.back()) == last_rank;
         case Probe::Kind::sum: return total(probe.addends) >= probe.least;
         default: break;
         }

@@ -35,7 +35,9 @@ struct Probe {
         // These are known only at the end.
         unanswered, // One of `steps` fires, and none of `others` after it.
         rests,      // It is at rest, with all `places` marked and all `empty` not.
-        sum,        // `addends` add up to at least `least`. Only the SMT engine knows this one.
+        // Only the SMT engine knows these.
+        stable, // No immediate transition is ready.
+        sum,    // `addends` add up to at least `least`.
     };
 
     Kind kind = Kind::count;

@@ -15,9 +15,10 @@ Run sample_run(const WorkNet& net, bool is_slow, std::mt19937& random, lts::Budg
     for (Duration now{0}; run.firings.size() <= most_passes * net.transitions.size();) {
         budget.poll(net.transitions.size());
         std::vector<Firing> next;
+        const Rank due = due_rank(net, marking);
         for (TransitionId id = 0; id < net.transitions.size(); ++id) {
             const Transition& step = net.transitions[id];
-            if (!can_fire(net, marking, step)) continue;
+            if (step.rank != due || !is_ready(net, marking, step)) continue;
             const TimeWindow& window = step.window;
             const Duration since = marked_at[step.takes.front()];
             if (step.expires && window.latest && now > since + *window.latest) continue;

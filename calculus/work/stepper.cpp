@@ -36,12 +36,23 @@ bool waits_for(const WorkNet& net, const Marking& marking, const Transition& tra
            });
 }
 
+Rank due_rank(const WorkNet& net, const Marking& marking) {
+    Rank due = last_rank;
+    for (const Transition& transition : net.transitions)
+        if (transition.rank < due && has_tokens(marking, transition)) due = transition.rank;
+    return due;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): a transition yields only to those of a quicker pace.
-bool can_fire(const WorkNet& net, const Marking& marking, const Transition& transition) {
+bool is_ready(const WorkNet& net, const Marking& marking, const Transition& transition) {
     if (!has_tokens(marking, transition) || !has_resources(net, marking, transition)) return false;
     for (const TransitionId other : transition.yields) // NOLINT(readability-use-anyofallof)
-        if (can_fire(net, marking, net.transitions[other])) return false;
+        if (is_ready(net, marking, net.transitions[other])) return false;
     return true;
+}
+
+bool can_fire(const WorkNet& net, const Marking& marking, const Transition& transition) {
+    return is_ready(net, marking, transition) && transition.rank == due_rank(net, marking);
 }
 
 bool is_at_rest(const WorkNet& net, const Marking& marking) {

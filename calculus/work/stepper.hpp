@@ -23,6 +23,8 @@ Marking initial_marking(const WorkNet& net);
 bool has_tokens(const Marking& marking, const Transition& transition);
 bool has_resources(const WorkNet& net, const Marking& marking, const Transition& transition);
 bool waits_for(const WorkNet& net, const Marking& marking, const Transition& transition, ResourceId resource);
+Rank due_rank(const WorkNet& net, const Marking& marking); // Of those that can fire. The last if it is stable.
+bool is_ready(const WorkNet& net, const Marking& marking, const Transition& transition); // Whatever its rank.
 bool can_fire(const WorkNet& net, const Marking& marking, const Transition& transition); // Whatever the time.
 bool is_at_rest(const WorkNet& net, const Marking& marking);
 

@@ -5,6 +5,7 @@
 
 #include "calculus/duration.hpp"
 #include "calculus/terms/net.hpp"
+#include "calculus/tokens/rank.hpp"
 
 namespace chorvet::calculus::work {
 
@@ -44,8 +45,9 @@ struct Transition {
     Places takes; // At least one.
     Places gives;
     Places resets;
-    Places empties;     // These must be empty.
-    Transitions yields; // It cannot fire while one of these can. Those are all due at once.
+    Places empties;        // These must be empty.
+    Transitions yields;    // It cannot fire while one of these can. Those are all due at once.
+    Rank rank = last_rank; // An immediate one is due at once, and neither yields nor claims.
     // On the age of the first of `takes`. Time cannot pass its end while the transition has its tokens and resources.
     TimeWindow window{.latest = Duration{0}};
     bool expires = false;     // Instead, time passes the end of the window, and it can then no longer fire.
@@ -56,6 +58,7 @@ struct Transition {
     bool finishes = false;
     std::uint32_t source = 0; // The transition of the token net that it stands for.
 
+    bool is_immediate() const { return rank != last_rank; }
     bool is_due_at_once() const { return !expires && window.latest == Duration{0}; }
     bool reads_clock() const { return window.earliest > Duration{0} || (window.latest && !is_due_at_once()); }
 };

@@ -45,6 +45,9 @@ public:
     // What the model itself demands of each step, by number. Empty if it demands nothing.
     virtual std::vector<lts::Fairness> fairness() const { return {}; }
 
+    // The steps that only a step of higher priority holds back. To weak fairness they are still possible.
+    virtual std::vector<lts::Step> outranked(const lts::Word* /*state*/) const { return {}; }
+
     // Asked once, with a run to the first state that is cut short. The search starts again on what it returns, if any.
     virtual std::unique_ptr<Behaviour> roomier(const Run& /*run*/, lts::Budget& /*budget*/) const { return nullptr; }
 

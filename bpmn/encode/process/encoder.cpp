@@ -58,9 +58,7 @@ EncodedProcesses Encoder::run() && {
     for (PoolId id = 0; id < model_.pools.size(); ++id)
         if (const auto process = model_.pools[id].process; process && options_.alone.value_or(id) == id)
             encode_pool(*process);
-    // Gateways take no time, so a token that is only passing some does not miss a signal.
-    for (Transition& transition : result_.net.transitions)
-        if (transition.deed(Act::signal) != nullptr) transition.calm = {{0, next_place()}};
+    rank_steps();
     return std::move(result_);
 }
 

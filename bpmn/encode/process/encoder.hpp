@@ -46,7 +46,6 @@ private:
     struct Watched {
         PlaceRange places;           // Emptied by an interruption,
         std::optional<PlaceId> held; // with this.
-        PlaceRange calm;
         std::size_t first_throw = 0;
         std::size_t last_throw = 0;
     };
@@ -93,6 +92,11 @@ private:
     std::vector<std::vector<PlaceId>> outcomes(NodeId id) const;
     void encode_race(NodeId gateway);
     void set_awaited(NodeId join, PlaceRange scope);
+
+    // priority.cpp
+    void pass_unheard_signals();
+    void level_alternatives();
+    void rank_steps();
 
     const Collaboration& model_;
     const ProcessOptions& options_;

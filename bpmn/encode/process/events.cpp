@@ -131,7 +131,6 @@ void Encoder::encode_catchers(const std::vector<Catcher>& catchers, const Watche
         for (Transition step : triggers(catcher.event, thrown_inside)) {
             step.takes = {catcher.armed};
             step.is_optional = !is_in_model(step);
-            if (step.pace != Pace::passive) step.calm = {watched.calm};
             if (!catcher.interrupts && is_in_model(step)) step.gives = {catcher.armed};
             divert(step, catcher);
             add(std::move(step));

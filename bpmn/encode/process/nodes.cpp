@@ -162,7 +162,6 @@ void Encoder::set_awaited(NodeId join, PlaceRange scope) {
         });
     }
     Transition& transition = result_.net.transitions[takers_[entries_[join].front()].front()];
-    transition.calm = {scope};
     for (PlaceId id = scope.begin; id < scope.end; ++id) {
         const auto& place = result_.net.places[id];
         const std::uint64_t inputs = place.flow ? of_flow[*place.flow] : of_node[place.node];

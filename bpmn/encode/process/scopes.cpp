@@ -44,10 +44,7 @@ Encoder::Contents Encoder::encode_contents(NodeId scope) {
         if (topology_.feeds(id) == GateKind::race) encode_race(id);
         if (topology_.gathers(id) == GateKind::join_some) set_awaited(id, {contents.open, next_place()});
     }
-    encode_catchers(catchers, {.places = contents.places,
-                               .calm = {contents.open, next_place()},
-                               .first_throw = first_throw,
-                               .last_throw = last_throw});
+    encode_catchers(catchers, {.places = contents.places, .first_throw = first_throw, .last_throw = last_throw});
     std::erase_if(throws_, [&](const Throw& thrown) {
         if (thrown.trigger != nullptr || node(thrown.node).parent != scope) return false;
         result_.net.transitions[thrown.transition].resets = {contents.places};
@@ -111,11 +108,8 @@ void Encoder::encode_compound(NodeId id) {
         catcher.out = add_place(catcher.event, true);
         leave(catcher.event, route(catcher.event, {catcher.out}));
     }
-    encode_catchers(catchers, {.places = inside,
-                               .held = held,
-                               .calm = {held, inside.end},
-                               .first_throw = first_throw,
-                               .last_throw = throws_.size()});
+    encode_catchers(catchers,
+                    {.places = inside, .held = held, .first_throw = first_throw, .last_throw = throws_.size()});
 }
 
 PlaceId Encoder::encode_rounds(NodeId id, PlaceId from) {

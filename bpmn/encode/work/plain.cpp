@@ -41,8 +41,12 @@ public:
 private:
     work::Transition flattened(tokens::TransitionId id) const {
         const tokens::Transition& old = source_.transitions[id];
-        work::Transition step{
-            .takes = old.takes, .gives = old.gives, .window = {}, .node = old.deeds.front().node, .source = id};
+        work::Transition step{.takes = old.takes,
+                              .gives = old.gives,
+                              .rank = old.rank,
+                              .window = {},
+                              .node = old.deeds.front().node,
+                              .source = id};
         for (const tokens::PlaceRange range : old.resets)
             for (work::PlaceId place = range.begin; place < range.end; ++place) step.resets.push_back(place);
         for (const tokens::PlaceRange range : old.empties)

@@ -119,18 +119,12 @@ private:
         return now;
     }
 
-    // Ordinary gateways do not disturb each other, so those of one token are enough. Inclusive joins come next, and
-    // last the ends that cancel other tokens.
+    // Ordinary gateways do not disturb each other, so those of one token are enough.
     std::vector<TransitionId> next_decisions(const Moment& now) const {
         std::vector<TransitionId> steps = enabled(now, Game::Speed::instant);
-        if (steps.empty()) return steps;
-        const auto rank = [&](TransitionId id) {
-            const tokens::Transition& step = net_.transitions[id];
-            if (step.deed(tokens::Act::happen) != nullptr && !step.resets.empty()) return std::pair(2, 0U);
-            return step.pace == tokens::Pace::inclusive ? std::pair(1, 0U) : std::pair(0, step.takes.front());
-        };
-        const auto first = rank(std::ranges::min(steps, {}, rank));
-        std::erase_if(steps, [&](TransitionId id) { return rank(id) != first; });
+        if (steps.empty() || net_.transitions[steps.front()].rank != calculus::first_rank) return steps;
+        const tokens::PlaceId first = net_.transitions[steps.front()].takes.front();
+        std::erase_if(steps, [&](TransitionId id) { return net_.transitions[id].takes.front() != first; });
         return steps;
     }
 

@@ -7,10 +7,15 @@ namespace chorvet::refine::process {
 
 work::Probe crowding_probe(const logic::PreparedNet& prepared, work::PlaceKind kind) {
     work::Probe probe{.kind = work::Probe::Kind::finds};
+    // No token is left before a gateway or end that needs nothing else, once those have acted.
+    std::vector<bool> is_passed(prepared.net.places.size());
+    for (const work::Transition& step : prepared.net.transitions)
+        if (step.is_immediate() && step.takes.size() == 1 && step.empties.empty()) is_passed[step.takes.front()] = true;
     for (work::TransitionId id = 0; id < prepared.net.transitions.size(); ++id) {
         const work::Transition& step = prepared.net.transitions[id];
         for (const work::PlaceId place : step.gives)
-            if (prepared.net.places[place].kind == kind && prepared.concurrency.beside(step, place) &&
+            if (prepared.net.places[place].kind == kind && !is_passed[place] &&
+                prepared.concurrency.beside(step, place) &&
                 std::ranges::count(step.resets, place) + std::ranges::count(step.empties, place) == 0)
                 probe.encounters.push_back({id, place});
     }

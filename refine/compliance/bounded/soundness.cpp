@@ -24,8 +24,7 @@ public:
     Findings judge() && {
         std::vector<Result> results = logic::soundness_questions(model_.blank);
         using enum logic::Soundness::Part;
-        attempt(results[safe],
-                [&](Result& result) { seek(result, crowding(work::PlaceKind::token), explain_crowding); });
+        attempt(results[safe], [&](Result& result) { seek(result, two_tokens(), explain_crowding); });
         attempt(results[completes_properly],
                 [&](Result& result) { seek(result, crowding(work::PlaceKind::tally), explain_second_end); });
         attempt(results[nothing_dead], [&](Result& result) { seek_each_activity(result); });
@@ -36,7 +35,7 @@ public:
     std::string problems() && {
         std::string text;
         for (const auto& [name, question] :
-             {std::pair{"safe", crowding(work::PlaceKind::token)}, std::pair{"option-to-complete", deadlock()},
+             {std::pair{"safe", two_tokens()}, std::pair{"option-to-complete", deadlock()},
               std::pair{"proper-completion", crowding(work::PlaceKind::tally)}})
             text += fmt::format("; {}: a run that violates it\n{}", name,
                                 logic::smt::problem_text(prepared_, question, options_.rounds, budget_));
@@ -54,6 +53,21 @@ private:
     work::Question crowding(work::PlaceKind kind) const {
         work::Question question{.needs_rest = false};
         question.goal = question.add(crowding_probe(prepared_, kind));
+        return question;
+    }
+
+    // They count once the gateways have acted. Without priorities, that is as soon as the second arrives.
+    work::Question two_tokens() const {
+        const work::WorkNet& net = prepared_.net;
+        if (std::ranges::none_of(net.transitions, &work::Transition::is_immediate))
+            return crowding(work::PlaceKind::token);
+        work::Question question{.needs_rest = false};
+        std::vector<work::Condition> crowds;
+        for (work::PlaceId place = 0; place < net.places.size(); ++place)
+            if (net.places[place].kind == work::PlaceKind::token && prepared_.concurrency.together(place, place))
+                crowds.push_back(
+                    question.add({.kind = work::Probe::Kind::sum, .addends = {{.ids = {place}}}, .least = 2}));
+        question.goal = work::all_of({any_of(std::move(crowds)), question.add({.kind = work::Probe::Kind::stable})});
         return question;
     }
 

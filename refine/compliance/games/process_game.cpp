@@ -31,7 +31,7 @@ bool is_sure_to_come(const process::ProcessModel& model, const tokens::Transitio
     if (step.pace != tokens::Pace::waiting || step.deeds.size() > 1) return true;
     const tokens::Deed& deed = step.deeds.front();
     if (deed.act == tokens::Act::receive) return model.net.channels[deed.channel].is_queued;
-    if (deed.act != tokens::Act::happen) return deed.act != tokens::Act::route;
+    if (deed.act != tokens::Act::happen) return deed.act != tokens::Act::route || step.window.has_value();
     const bpmn::NodeFacts& facts = model.drawn.facts[deed.node];
     return facts.role == bpmn::Role::throwing ||
            std::ranges::count(facts.triggers, bpmn::TriggerKind::timer, &bpmn::Trigger::kind) > 0;

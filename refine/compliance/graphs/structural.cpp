@@ -129,6 +129,16 @@ Activities activities_of(const BoundRule& rule, const process::ProcessSubject& s
     return activities;
 }
 
+bool allows_every_order(const BoundRule& rule, const process::ProcessSubject& subject) {
+    process::Structure& structure = subject.structure();
+    const Activities activities = activities_of(rule, subject);
+    for (const auto one : activities)
+        for (const auto other : activities)
+            if (one && other && one != other && !structure.waits(*one) && structure.are_parallel(*one, *other))
+                return false;
+    return true;
+}
+
 Judgement judge_by_structure(const BoundRule& rule, const process::ProcessSubject& subject,
                              const Assessment& assessment, lts::Budget& budget) {
     Judgement judgement{.result = subject.blank_result()};

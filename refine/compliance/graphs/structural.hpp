@@ -11,6 +11,10 @@ namespace chorvet::refine::graphs {
 // Throws InputError if the rule names a label that the process repeats.
 Activities activities_of(const BoundRule& rule, const process::ProcessSubject& subject);
 
+// Whether every order that the relations allow the rule's activities is that of a run. An event or a sub-process
+// finishes as soon as it can, so it need not take each place among those of a parallel branch.
+bool allows_every_order(const BoundRule& rule, const process::ProcessSubject& subject);
+
 Judgement judge_by_structure(const BoundRule& rule, const process::ProcessSubject& subject,
                              const Assessment& assessment, lts::Budget& budget);
 

@@ -15,14 +15,14 @@ namespace tokens = calculus::tokens;
 class ReducedSpace final : public lts::StateSpace {
 public:
     ReducedSpace(const process::ProcessModel& model, std::vector<bool> watched)
-        : game_(model.net, model.network, 1), stubborn_(game_), watched_(std::move(watched)) {}
+        : game_(model.net, model.network, 1), stubborn_(game_, std::move(watched)) {}
 
     std::vector<lts::Word> initial() const override { return game_.initial(); }
     void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const override {}
 
     lts::Marks visible_steps(const lts::Word* state, lts::Successors& out) const override {
         lts::Marks marks = 0;
-        for (const tokens::TransitionId id : stubborn_.choose(state, watched_)) {
+        for (const tokens::TransitionId id : stubborn_.choose(state)) {
             if ((game_.fire(out.add(state, id), id) & (tokens::queue_full | tokens::place_full)) == 0) continue;
             out.drop_last();
             marks = logic::cut_short;
@@ -33,7 +33,6 @@ public:
 private:
     tokens::Game game_;
     tokens::StubbornSets stubborn_;
-    std::vector<bool> watched_;
 };
 
 } // namespace

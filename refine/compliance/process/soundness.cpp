@@ -34,7 +34,8 @@ public:
         const std::optional<Reason> limit = limit_met_by([&] {
             if (options_.reduce) attempt(true, 4);
             if (!is_all_decided() && is_open(safe)) attempt(false, 1);
-            if (!is_all_decided() && results_[safe].verdict == Verdict::violated) attempt(false, 4);
+            if (!is_all_decided() && (results_[safe].verdict == Verdict::violated || has_overflowed_))
+                attempt(false, 4);
         });
         stats_.seconds = watch.seconds();
         for (Result& result : results_) {
@@ -65,7 +66,7 @@ private:
         const auto has = [&](SoundnessSpace::Mark mark) { return search.first_with(mark) != no_state; };
         const auto should_stop = [&] {
             if (has(SoundnessSpace::overflow)) return bits == 1 || search.states() > most_states_once_a_place_is_full;
-            return has(SoundnessSpace::crowding) && search.states() > most_unsafe_states;
+            return has(SoundnessSpace::crowded) && search.states() > most_unsafe_states;
         };
         bool is_whole = false;
         try {
@@ -75,11 +76,12 @@ private:
             throw;
         }
         collect(space, search);
+        has_overflowed_ = has(SoundnessSpace::overflow);
 
         const bool can_rest = is_whole && judge_endless_runs(search);
         if (is_open(can_complete) && has(SoundnessSpace::trapped))
             violate(can_complete, explain_endless(model_, search.path_to(search.first_with(SoundnessSpace::trapped))));
-        if (!is_whole || has(SoundnessSpace::overflow)) return;
+        if (!is_whole || has_overflowed_) return;
         if (!has(SoundnessSpace::held_back)) {
             if (can_rest || !reduce) conclude(std::nullopt);
         } else if (!reduce) {
@@ -98,7 +100,7 @@ private:
             if (mark <= SoundnessSpace::ends_twice) run.push_back(space.step_with(search.state(state), mark));
             violate(property, explain(model_, run));
         };
-        report(safe, SoundnessSpace::crowding, explain_crowding);
+        report(safe, SoundnessSpace::crowded, explain_crowding);
         report(can_complete, SoundnessSpace::stuck, explain_deadlock);
         report(completes_properly, SoundnessSpace::ends_twice, explain_second_end);
         if (const State state = search.first_with(SoundnessSpace::unread); state != no_state && warnings_.empty())
@@ -136,6 +138,7 @@ private:
     UnrunActivities unrun_;
     std::vector<Diagnostic> warnings_;
     Reason reason_ = Reason::unsound;
+    bool has_overflowed_ = false; // In the last search.
     Stats stats_;
 };
 

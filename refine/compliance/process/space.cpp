@@ -34,9 +34,13 @@ lts::Marks SoundnessSpace::visible_steps(const Word* state, lts::Successors& out
     if (stubborn_) {
         for (const TransitionId id : stubborn_->choose(state)) take(id, true);
     } else {
-        game_.for_each_enabled(state, Game::Speed::instant, [&](TransitionId id) { take(id, false); });
-        game_.for_each_enabled(state, Game::Speed::slow, [&](TransitionId id) { take(id, true); });
+        game_.for_each_enabled(state, [&](TransitionId id) {
+            take(id, game_.net().transitions[id].pace == calculus::tokens::Pace::waiting);
+        });
     }
+    if (game_.has_two_tokens_in_a_place(state) &&
+        ((marks & overflow) != 0 || game_.due_rank(state) == calculus::last_rank))
+        marks |= crowded;
     if (game_.marks_any(state, trap_)) marks |= trapped;
     if (has_step) return marks;
     if (game_.has_tokens(state)) return marks | stuck;
@@ -44,12 +48,12 @@ lts::Marks SoundnessSpace::visible_steps(const Word* state, lts::Successors& out
 }
 
 TransitionId SoundnessSpace::step_with(const Word* state, Mark mishap) const {
-    for (TransitionId id = 0; id < enabled_.size(); ++id) {
-        if (game_.net().transitions[id].pace == calculus::tokens::Pace::passive || !game_.is_enabled(state, id))
-            continue;
+    std::optional<TransitionId> found;
+    game_.for_each_enabled(state, [&](TransitionId id) {
         std::vector<Word> next(state, state + game_.words());
-        if ((game_.fire(next.data(), id) & mishap) != 0) return id;
-    }
+        if (!found && (game_.fire(next.data(), id) & mishap) != 0) found = id;
+    });
+    if (found) return *found;
     throw std::logic_error("a marked state has no step with its mishap");
 }
 

@@ -9,12 +9,12 @@ namespace chorvet::refine::process {
 
 class SoundnessSpace final : public lts::StateSpace {
 public:
-    // The first four are on the state before the step that has that mishap.
+    // The first three are on the state before the step that has that mishap.
     enum Mark : lts::Marks {
         held_back = calculus::tokens::queue_full,
         overflow = calculus::tokens::place_full,
-        crowding = calculus::tokens::crowding,
         ends_twice = calculus::tokens::tallied_twice,
+        crowded = 1U << 3U,  // It is stable, with two tokens in a place. Or so many are there that it overflows.
         stuck = 1U << 4U,    // Tokens are left, and no step.
         finished = 1U << 5U, // Neither is left.
         unread = 1U << 6U,   // Finished, with messages in transit.

@@ -17,7 +17,7 @@ Structure::Structure(const bpmn::Collaboration& model)
     : model_(model), topology_(model.diagram), links_(2 * model.facts.size()), runs_(model.facts.size(), never),
       flows_(model.diagram.flows.size(), never) {
     link_points();
-    const std::vector<Point> ordered = in_order(links_);
+    const std::vector<Point> ordered = in_order(links_, false);
     if (ordered.size() < links_.size()) decline_loop(ordered);
     require_plain_nodes();
     for (const Point point : ordered) point == start_of(point / 2) ? enter(point / 2) : leave(point / 2);
@@ -67,20 +67,29 @@ void Structure::link_points() {
     for (const bpmn::Flow& flow : model_.diagram.flows) links_[finish_of(flow.source)].push_back(start_of(flow.target));
 }
 
-// Without the points that are on a cycle or behind one. It follows each branch as far as it can.
-std::vector<Structure::Point> Structure::in_order(const Links& links) {
+// Without the points that are on a cycle or behind one. It follows each branch as far as it can. `as_in_a_run` lets a
+// node that waits finish only when nothing else is ready.
+std::vector<Structure::Point> Structure::in_order(const Links& links, bool as_in_a_run) const {
     std::vector<unsigned> awaited(links.size());
     for (const auto& targets : links)
         for (const Point target : targets) ++awaited[target];
     std::vector<Point> ready;
+    std::vector<Point> waiting;
     std::vector<Point> ordered;
     for (Point point = 0; point < links.size(); ++point)
         if (awaited[point] == 0) ready.push_back(point);
-    while (!ready.empty()) {
-        const auto& targets = links[ordered.emplace_back(ready.back())];
-        ready.pop_back();
-        for (auto target = targets.rbegin(); target != targets.rend(); ++target)
-            if (--awaited[*target] == 0) ready.push_back(*target);
+    for (std::ptrdiff_t older = 0; !ready.empty() || !waiting.empty();) {
+        std::vector<Point>& from = ready.empty() ? waiting : ready;
+        const Point point = ordered.emplace_back(from.back());
+        from.pop_back();
+        if (&from == &waiting) older = std::ssize(waiting);
+        for (const Point target : std::vector(links[point].rbegin(), links[point].rend())) {
+            if (--awaited[target] > 0) continue;
+            if (as_in_a_run && target == finish_of(target / 2) && waits(target / 2))
+                waiting.insert(waiting.begin() + older, target);
+            else
+                ready.push_back(target);
+        }
     }
     return ordered;
 }
@@ -163,6 +172,11 @@ bool Structure::implies_one_of(Condition one, std::span<const Condition> others)
     return implies(one, some);
 }
 
+bool Structure::waits(NodeId node) const {
+    const bpmn::NodeKind kind = model_.diagram.nodes[node].kind;
+    return kind == bpmn::NodeKind::silent_step || kind == bpmn::NodeKind::timer;
+}
+
 bool Structure::precedes(NodeId earlier, NodeId later) {
     const auto [entry, is_new] = reached_.try_emplace(earlier);
     if (is_new)
@@ -184,7 +198,7 @@ std::vector<Structure::NodeId> Structure::sample_run(Condition runs, std::span<c
     Links links = links_;
     for (std::size_t at = 1; at < order.size(); ++at) links[finish_of(order[at - 1])].push_back(finish_of(order[at]));
     std::vector<NodeId> run;
-    for (const Point point : in_order(links))
+    for (const Point point : in_order(links, true))
         if (point == finish_of(point / 2) && choices_.holds(runs_[point / 2], made)) run.push_back(point / 2);
     return run;
 }

@@ -1,7 +1,7 @@
 // The five node relations of [Ly10], for one process without loops, with every guard ignored.
 // Each node has the set of choices under which it runs, as a decision diagram. That needs no nested blocks, and shows
-// on the way that no flow gets two tokens and no join waits in vain. Two nodes that both run are then ordered exactly
-// if a path leads from one to the other.
+// on the way that no flow gets two tokens and no join waits in vain. Two nodes that both run are then ordered if a
+// path leads from one to the other, and two that wait only then.
 #pragma once
 
 #include "bpmn/collaboration.hpp"
@@ -26,6 +26,12 @@ public:
     bool implies(Condition one, Condition other) { return excludes(one, choices_.negation(other)); }
     bool implies_one_of(Condition one, std::span<const Condition> others);
     bool precedes(NodeId earlier, NodeId later);
+    bool are_parallel(NodeId one, NodeId other) {
+        return !excludes(runs_[one], runs_[other]) && !precedes(one, other) && !precedes(other, one);
+    }
+
+    // A task or a catch event. Any other node finishes as soon as it can.
+    bool waits(NodeId node) const;
 
     Condition runs_with(NodeId node) const { return runs_[node]; }
     calculus::Conditions& choices() { return choices_; }
@@ -40,7 +46,7 @@ private:
     static Point start_of(NodeId node) { return 2 * node; }
     static Point finish_of(NodeId node) { return (2 * node) + 1; }
 
-    static std::vector<Point> in_order(const Links& links);
+    std::vector<Point> in_order(const Links& links, bool as_in_a_run) const;
     [[noreturn]] void decline(NodeId node, const std::string& predicate) const;
     [[noreturn]] void decline_loop(const std::vector<Point>& ordered) const;
     void require_plain_nodes() const;

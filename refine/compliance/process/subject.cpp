@@ -31,15 +31,13 @@ public:
 
     lts::Marks visible_steps(const Word* state, lts::Successors& out) const override {
         lts::Marks marks = 0;
-        for (const auto speed : {Game::Speed::instant, Game::Speed::slow}) {
-            game_.for_each_enabled(state, speed, [&](TransitionId id) {
-                const tokens::Mishaps mishaps = game_.fire(out.add(state, id), id);
-                if ((mishaps & (tokens::queue_full | tokens::place_full)) == 0) return;
-                if ((mishaps & tokens::place_full) != 0) has_filled_a_place_ = true;
-                out.drop_last();
-                marks = logic::cut_short;
-            });
-        }
+        game_.for_each_enabled(state, [&](TransitionId id) {
+            const tokens::Mishaps mishaps = game_.fire(out.add(state, id), id);
+            if ((mishaps & (tokens::queue_full | tokens::place_full)) == 0) return;
+            if ((mishaps & tokens::place_full) != 0) has_filled_a_place_ = true;
+            out.drop_last();
+            marks = logic::cut_short;
+        });
         return marks;
     }
 
@@ -65,7 +63,10 @@ public:
                 steps.push_back(id);
         }
         return [this, steps](const Word* state) {
-            return std::ranges::any_of(steps, [&](TransitionId id) { return game_.is_enabled(state, id); }) ? 1 : 0;
+            const auto is_enabled = [&](TransitionId id) {
+                return game_.is_ready(state, id) && model_.net.transitions[id].rank == game_.due_rank(state);
+            };
+            return std::ranges::any_of(steps, is_enabled) ? 1 : 0;
         };
     }
 
@@ -94,6 +95,8 @@ public:
             demands.push_back(transition.is_optional ? lts::Fairness::none : lts::Fairness::weak);
         return demands;
     }
+
+    std::vector<lts::Step> outranked(const Word* state) const override { return game_.outranked(state); }
 
     // The first state that is cut short may be so by a queue, and a later one by a place. So it widens in either case.
     std::unique_ptr<logic::Behaviour> roomier(const logic::Run& /*run*/, lts::Budget& /*budget*/) const override {

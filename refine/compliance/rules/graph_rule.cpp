@@ -90,9 +90,13 @@ Result GraphRule::conclude(const logic::Subject& subject, const logic::VerifyOpt
         process != nullptr && options.engine != search ? assess_if_possible(rule, *process) : std::nullopt;
     const bool has_data =
         !graph_.comparisons().empty() || (process != nullptr && !process->model().values.deciding.empty());
-    const bool is_structural = assessment && (options.engine == structural || (options.reduce && !has_data));
+    bool is_structural = assessment && (options.engine == structural || (options.reduce && !has_data));
     graphs::Judgement judgement = is_structural ? graphs::judge_by_structure(rule, *process, *assessment, budget)
                                                 : graphs::judge_by_search(rule, options, budget, warnings);
+    if (is_structural && judgement.breach && !graphs::allows_every_order(rule, *process)) {
+        is_structural = false;
+        judgement = graphs::judge_by_search(rule, options, budget, warnings);
+    }
 
     Result& result = judgement.result;
     result.assumptions.ignores_data = options.no_data || (is_structural && has_data);

@@ -6,7 +6,11 @@ namespace chorvet::refine::logic {
 
 Board::Board(const Contested& game, const Exploration& exploration, bool is_fair, lts::Budget& budget)
     : game_(game), agents_(game.agents()), exploration_(exploration), is_fair_(is_fair), budget_(budget),
-      graph_(StateGraph::with_steps(exploration.space(), exploration.search(), budget)) {}
+      graph_(StateGraph::with_steps(exploration.space(), exploration.search(), budget)) {
+    graph_.find_outranked_by([&exploration](lts::State state) {
+        return exploration.behaviour().outranked(exploration.search().state(state));
+    });
+}
 
 Table& Board::table(const Coalition& coalition) {
     if (const auto found = tables_.find(coalition); found != tables_.end()) return found->second;

@@ -2,6 +2,8 @@
 // can keep every other step inside the set or won. The others can then only put it off, and not for ever.
 #include "refine/logic/games/fair_race.hpp"
 
+#include "lts/support/walk.hpp"
+
 #include <map>
 
 namespace chorvet::refine::logic {
@@ -54,10 +56,19 @@ private:
         return by_bundle;
     }
 
-    void win_by_waiting_for(std::uint32_t bundle, const std::vector<Candidate>& candidates) {
-        std::vector<State> doubtful;
-        for (const Candidate& candidate : candidates)
-            if (!won_[candidate.state] && !inside_.test_set(candidate.state)) doubtful.push_back(candidate.state);
+    // The `usable` states that lead to one of `ends` through such states, the nearest first.
+    template <class Test>
+    std::vector<State> on_the_way_to(const std::vector<State>& ends, const Test& usable) {
+        std::vector<State> found = lts::closure_of(ends, [&](State state, const auto& visit) {
+            budget_.poll();
+            for (const State source : graph_.predecessors(state))
+                if (usable(source)) visit(source);
+        });
+        found.erase(found.begin(), found.begin() + std::ssize(ends));
+        return found;
+    }
+
+    void drop_what_cannot_stay(std::uint32_t bundle, std::vector<State> doubtful) {
         while (!doubtful.empty()) {
             const State state = doubtful.back();
             doubtful.pop_back();
@@ -71,6 +82,27 @@ private:
             for (const State source : graph_.predecessors(state))
                 if (inside_[source]) doubtful.push_back(source);
         }
+    }
+
+    // The set also has the states in which gateways go first. From each the coalition must come to one in which the
+    // bundle is possible, for it gains nothing by circling among them.
+    void win_by_waiting_for(std::uint32_t bundle, const std::vector<Candidate>& candidates) {
+        std::vector<State> offering;
+        for (const Candidate& candidate : candidates)
+            if (!won_[candidate.state] && !inside_.test_set(candidate.state)) offering.push_back(candidate.state);
+        std::vector<State> passing = on_the_way_to(offering, [&](State state) {
+            return !won_[state] && race_.stay[state] && table_.outranked_in(state).contains(bundle);
+        });
+        for (bool has_shrunk = true; has_shrunk;) {
+            for (const State state : passing) inside_.set(state);
+            drop_what_cannot_stay(bundle, passing);
+            drop_what_cannot_stay(bundle, offering);
+            std::erase_if(offering, [&](State state) { return !inside_[state]; });
+            std::vector<State> kept = on_the_way_to(offering, [&](State state) { return inside_[state]; });
+            for (const State state : passing) inside_.reset(state);
+            has_shrunk = kept.size() < passing.size();
+            passing = std::move(kept);
+        }
 
         const std::uint32_t distance = farthest_ + 1;
         for (const auto& [state, position] : candidates) {
@@ -79,6 +111,10 @@ private:
             race_.distances[state] = farthest_ = distance;
             if (table_.is_held_back(state, position))
                 race_.offers[state] = {graph_.successors(state)[position], position};
+        }
+        for (const State state : passing) {
+            won_.set(state);
+            race_.distances[state] = ++farthest_;
         }
     }
 

@@ -1,5 +1,6 @@
 #include "refine/logic/games/play.hpp"
 
+#include "lts/support/walk.hpp"
 #include "refine/logic/shortest_path.hpp"
 
 #include <set>
@@ -58,7 +59,7 @@ private:
     }
 
     std::set<std::uint32_t> owed_in(State state) const {
-        std::set<std::uint32_t> bundles;
+        std::set<std::uint32_t> bundles = table_.outranked_in(state);
         for (const lts::Arena::Allowed& allowed : table_.allowed_moves(state, race_))
             if (const Say say = table_.say(state, allowed.move.position); say.is_owed) bundles.insert(say.bundle);
         return bundles;
@@ -69,14 +70,23 @@ private:
     void serve(std::uint32_t bundle) {
         const auto is_excused = [&](State state) { return is_over(state) || !owed_in(state).contains(bundle); };
         if (is_excused(state_)) return;
-        const auto way = shortest_path<lts::Arena::Move>(state_, [&](State state, const auto& visit) {
+        const auto moves = [&](State state, const auto& visit) {
             budget_.poll();
             for (const auto& [move, is_chosen] : table_.allowed_moves(state, race_))
                 if (race_.distances[move.target] >= hopeless)
                     visit(move, move.target,
                           table_.say(state, move.position).bundle == bundle || is_excused(move.target));
+        };
+        // The coalition may keep to a loop of gateways, in which the bundle never gets its turn.
+        bool has_way = false;
+        lts::closure_of<State>({state_}, [&](State state, const auto& visit) {
+            moves(state, [&](lts::Arena::Move /*move*/, State target, bool arrives) {
+                has_way = has_way || arrives;
+                if (!has_way) visit(target);
+            });
         });
-        for (const lts::Arena::Move move : way) take(move);
+        if (!has_way) return;
+        for (const lts::Arena::Move move : shortest_path<lts::Arena::Move>(state_, moves)) take(move);
     }
 
     const Table& table_;

@@ -73,6 +73,13 @@ Say Table::say(lts::State state, std::uint32_t position) const {
     return step == StateGraph::standing_still ? Say{} : says_[step];
 }
 
+std::set<std::uint32_t> Table::outranked_in(lts::State state) const {
+    std::set<std::uint32_t> bundles;
+    for (const lts::Step step : graph_.outranked(state))
+        if (says_[step].is_owed) bundles.insert(says_[step].bundle);
+    return bundles;
+}
+
 bool Table::has_sure_step(lts::State state) const {
     return std::ranges::any_of(
         graph_.steps(state), [&](lts::Step step) { return step != StateGraph::standing_still && says_[step].is_sure; });

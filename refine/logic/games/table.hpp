@@ -5,6 +5,7 @@
 #include "refine/logic/games/contested.hpp"
 #include "refine/logic/space/state_graph.hpp"
 
+#include <set>
 #include <unordered_map>
 
 namespace chorvet::refine::logic {
@@ -29,6 +30,9 @@ public:
     lts::Arena& arena() { return arena_; }
 
     Say say(lts::State state, std::uint32_t position) const;
+
+    // The bundles that fairness owes, and that only a step of higher priority holds back.
+    std::set<std::uint32_t> outranked_in(lts::State state) const;
 
     // Such a step is not in the arena: to offer it would only give the others one more way.
     bool is_held_back(lts::State state, std::uint32_t position) const;

@@ -30,7 +30,8 @@ bool pays_first_of(const Debts& debts, const Product& product, const Hop& hop) {
     if (debts.promises != 0) return (debts.promises & ~product.postponed(*hop.edge)) != 0;
     const lts::Step step = debts.weak.empty() ? debts.strong.front() : debts.weak.front();
     return product.graph().steps(product.state(hop.source))[product.position(*hop.edge)] == step ||
-           (!debts.weak.empty() && !enables(product, hop.edge->target, step));
+           (!debts.weak.empty() && !enables(product, hop.edge->target, step) &&
+            !outranks(product, hop.edge->target, step));
 }
 
 Hops fair_cycle(const Product& product, const std::vector<Product::Node>& component, lts::Budget& budget) {

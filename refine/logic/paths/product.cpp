@@ -83,6 +83,10 @@ bool enables(const Product& product, Product::Node node, lts::Step step) {
     return std::ranges::count(product.graph().steps(product.state(node)), step) > 0;
 }
 
+bool outranks(const Product& product, Product::Node node, lts::Step step) {
+    return std::ranges::count(product.graph().outranked(product.state(node)), step) > 0;
+}
+
 Debts debts_of(const Product& product, std::span<const Hop> hops) {
     Debts debts{.promises = ~Automaton::Promises{0}};
     for (const Hop& hop : hops) debts.promises &= product.postponed(*hop.edge);
@@ -92,6 +96,7 @@ Debts debts_of(const Product& product, std::span<const Hop> hops) {
     struct Record {
         std::size_t chances = 0;
         std::size_t last_chance = 0;
+        std::size_t times_outranked = 0;
         bool is_taken = false;
     };
     std::map<lts::Step, Record> records;
@@ -99,12 +104,17 @@ Debts debts_of(const Product& product, std::span<const Hop> hops) {
     for (std::size_t visit = 1; visit <= nodes.size(); ++visit)
         for (const lts::Step step : graph.steps(product.state(nodes[visit - 1])))
             if (Record& record = records[step]; std::exchange(record.last_chance, visit) != visit) ++record.chances;
+    if (!graph.outranks_for_ever(product.state(nodes.front())))
+        for (const Product::Node node : nodes)
+            for (const lts::Step step : graph.outranked(product.state(node))) ++records[step].times_outranked;
     for (const Hop& hop : hops)
         records[graph.steps(product.state(hop.source))[product.position(*hop.edge)]].is_taken = true;
     for (const auto& [step, record] : records) {
-        if (record.is_taken) continue;
-        if (graph.fairness(step) == lts::Fairness::strong) debts.strong.push_back(step);
-        if (graph.fairness(step) == lts::Fairness::weak && record.chances == nodes.size()) debts.weak.push_back(step);
+        if (record.is_taken || graph.fairness(step) == lts::Fairness::none) continue;
+        if (graph.fairness(step) == lts::Fairness::strong && record.chances > 0)
+            debts.strong.push_back(step);
+        else if (record.chances + record.times_outranked == nodes.size())
+            debts.weak.push_back(step);
     }
     return debts;
 }

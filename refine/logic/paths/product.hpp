@@ -74,6 +74,7 @@ struct Debts {
 Debts debts_of(const Product& product, std::span<const Hop> hops);
 
 bool enables(const Product& product, Product::Node node, lts::Step step);
+bool outranks(const Product& product, Product::Node node, lts::Step step);
 
 // Sets of nodes, each sorted, whose inner edges make a cycle without debts. Every such cycle lies in one.
 std::vector<std::vector<Product::Node>> fair_components(const Product& product, lts::Budget& budget);

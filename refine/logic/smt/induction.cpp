@@ -73,11 +73,19 @@ private:
         return solver_.all(std::move(tests));
     }
 
+    Term has_none_before(calculus::Rank rank) {
+        Terms ready;
+        for (const work::Transition& step : net_.transitions)
+            if (step.rank < rank) ready.push_back(has_tokens(step));
+        return solver_.negation(solver_.any(std::move(ready)));
+    }
+
     // NOLINTNEXTLINE(misc-no-recursion): a transition yields only to those of a quicker pace.
     Term can_fire(const work::Transition& step) {
         Terms tests{has_tokens(step)};
         for (const work::TransitionId other : step.yields)
             tests.push_back(solver_.negation(can_fire(net_.transitions[other])));
+        tests.push_back(has_none_before(step.rank));
         return solver_.all(std::move(tests));
     }
 
@@ -90,6 +98,7 @@ private:
             for (const work::PlaceId place : probe.empty) tests.push_back(solver_.negation(is_marked(place)));
             return solver_.all(std::move(tests));
         }
+        if (probe.kind == Probe::Kind::stable) return has_none_before(calculus::last_rank);
         if (probe.kind != Probe::Kind::sum) return solver_.boolean(fmt::format("probe_{}", index));
         std::vector<Weighted> addends;
         for (const work::Addend& addend : probe.addends) {

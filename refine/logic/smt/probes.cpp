@@ -57,6 +57,10 @@ Term ProbeEncoder::term(std::size_t index) const {
     case Probe::Kind::busy: return busy(probe);
     case Probe::Kind::idle: return idle(probe);
     case Probe::Kind::sum: return sum(probe);
+    case Probe::Kind::stable:
+        for (const work::Transition& step : unrolling_.net().transitions)
+            if (step.is_immediate()) ways.push_back(unrolling_.has_tokens(step));
+        return solver_.negation(solver_.any(std::move(ways)));
     case Probe::Kind::finds:
         for (const Event& event : unrolling_.events()) ways.push_back(event.finding[index]);
         break;
@@ -156,7 +160,7 @@ Term ProbeEncoder::sum(const Probe& probe) const {
             if (addend.kind == work::Addend::Kind::tokens)
                 std::ranges::copy(unrolling_.tokens(id), std::back_inserter(ones));
             else if (addend.kind == work::Addend::Kind::fireable)
-                ones.push_back(unrolling_.can_fire(unrolling_.net().transitions[id]));
+                ones.push_back(unrolling_.can_fire(id));
             else
                 for (const EventId turn : unrolling_.turns(id)) ones.push_back(unrolling_.events()[turn].fires);
         }

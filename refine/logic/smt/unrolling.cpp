@@ -1,6 +1,7 @@
 #include "refine/logic/smt/unrolling.hpp"
 
 #include "calculus/work/flow_order.hpp"
+#include "calculus/work/priority.hpp"
 #include "lts/support/sorted.hpp"
 
 #include <fmt/core.h>
@@ -66,16 +67,18 @@ Term Unrolling::has_tokens(const work::Transition& transition) const {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a transition yields only to those of a quicker pace.
-Term Unrolling::can_fire(const work::Transition& transition) const {
-    Terms tests{has_tokens(transition)};
-    for (const work::TransitionId other : transition.yields)
-        tests.push_back(solver_.negation(can_fire(net().transitions[other])));
+Term Unrolling::can_fire(work::TransitionId id) const {
+    Terms tests{has_tokens(net().transitions[id])};
+    for (const work::TransitionId other : net().transitions[id].yields)
+        tests.push_back(solver_.negation(can_fire(other)));
+    for (const work::TransitionId other : dependence_.superiors[id])
+        tests.push_back(solver_.negation(has_tokens(net().transitions[other])));
     return solver_.all(std::move(tests));
 }
 
 void Unrolling::add_event(work::TransitionId id) {
     const work::Transition& transition = net().transitions[id];
-    Term is_possible = solver_.all({can_fire(transition), is_not_postponed(id)});
+    Term is_possible = solver_.all({can_fire(id), is_not_postponed(id)});
     if (is_possible == solver_.no()) return;
 
     const std::string name = fmt::format("{}_{}", id, rounds_);
@@ -244,7 +247,7 @@ work::Run Unrolling::run() const {
     std::ranges::sort(fired);
     work::Run result{.is_at_rest = question_.needs_rest};
     for (const auto& [time, rank, id] : fired) result.firings.push_back({events_[id].transition, Duration{time}});
-    return result;
+    return in_order_of_rank(net(), std::move(result));
 }
 
 } // namespace chorvet::refine::logic::smt

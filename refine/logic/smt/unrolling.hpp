@@ -57,7 +57,7 @@ public:
     const Terms& tokens(work::PlaceId place) const { return marking_[place]; }
     Term has_more_than(work::PlaceId place, std::size_t count) const;
     Term has_tokens(const work::Transition& transition) const;
-    Term can_fire(const work::Transition& transition) const; // Whatever the time and the resources.
+    Term can_fire(work::TransitionId id) const; // Whatever the time and the resources.
 
     Term comes_before(EventId one, EventId other) const;
 

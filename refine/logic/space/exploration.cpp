@@ -53,7 +53,9 @@ StateBits Exploration::states_where(const calculus::Formula& atom) const {
 }
 
 StateGraph Exploration::graph() const {
-    return {*space_, *search_, behaviour_->fairness(), options_.fairness, budget_};
+    StateGraph graph(*space_, *search_, behaviour_->fairness(), options_.fairness, budget_);
+    graph.find_outranked_by([this](lts::State state) { return behaviour_->outranked(search_->state(state)); });
+    return graph;
 }
 
 Run Exploration::run_to(lts::State state) const {

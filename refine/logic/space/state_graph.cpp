@@ -1,6 +1,8 @@
 // The search keeps no edges, so that invariants cost no memory for them. They are generated a second time here.
 #include "refine/logic/space/state_graph.hpp"
 
+#include "lts/support/walk.hpp"
+
 #include <numeric>
 #include <utility>
 
@@ -84,6 +86,15 @@ void StateGraph::find_predecessors(lts::Budget& budget) {
         budget.poll();
     }
     backward_ = std::move(rows);
+}
+
+bool StateGraph::outranks_for_ever(lts::State state) const {
+    bool has_way_out = false;
+    lts::closure_of<lts::State>({state}, [&](lts::State next, const auto& visit) {
+        has_way_out = has_way_out || open_[next] || outranked(next).empty();
+        if (!has_way_out) std::ranges::for_each(successors(next), visit);
+    });
+    return !has_way_out;
 }
 
 lts::Fairness StateGraph::fairness(lts::Step step) const {

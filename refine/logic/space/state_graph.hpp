@@ -6,6 +6,8 @@
 
 #include <boost/dynamic_bitset.hpp>
 
+#include <functional>
+
 namespace chorvet::refine::logic {
 
 using StateBits = boost::dynamic_bitset<std::uint64_t>;
@@ -50,6 +52,17 @@ public:
         return std::span(steps_).subspan(forward_.first[state], successors(state).size());
     }
 
+    // As in Behaviour. They take no room, since only states on cycles are asked.
+    using Outranked = std::function<std::vector<lts::Step>(lts::State)>;
+    void find_outranked_by(Outranked find) { outranked_ = std::move(find); }
+    std::vector<lts::Step> outranked(lts::State state) const {
+        return outranked_ ? outranked_(state) : std::vector<lts::Step>{};
+    }
+
+    // Whether it leads only to states with outranked steps, as a loop of gateways with no way out does. No run could
+    // then be fair to those.
+    bool outranks_for_ever(lts::State state) const;
+
 private:
     struct Rows {
         std::vector<std::size_t> first;
@@ -63,6 +76,7 @@ private:
     Rows forward_;
     Rows backward_;
     std::vector<lts::Step> steps_;
+    Outranked outranked_;
     StateBits open_;
     std::vector<lts::Fairness> fairness_;
     std::optional<lts::Fairness> for_all_;

@@ -67,6 +67,7 @@ Monitor::State Monitor::after(const State& state, const Marking& before, calculu
             if (is_step || is_other) counter = 0;
             break;
         case Probe::Kind::rests:
+        case Probe::Kind::stable:
         case Probe::Kind::sum: break;
         }
         if (counts) ++counter;

@@ -165,7 +165,11 @@ private:
         std::erase_if(ready, [&](auto id) { return !has_resources(net_, state.marking, net_.transitions[id]); });
         const work::Places clocks = clocked(state.marking);
         const auto delays = delays_of(node.zone, ready, clocks);
-        std::erase_if(ready, [&](auto id) { return !can_fire(net_, state.marking, net_.transitions[id]); });
+        calculus::Rank due = calculus::last_rank;
+        for (const work::TransitionId id : ready) due = std::min(due, net_.transitions[id].rank);
+        std::erase_if(ready, [&](auto id) {
+            return net_.transitions[id].rank != due || !is_ready(net_, state.marking, net_.transitions[id]);
+        });
         if (const auto lone = std::ranges::find_if(ready, [&](auto id) { return is_lone_[id]; }); lone != ready.end())
             ready = {*lone};
         for (const auto& [delay, zone] : delays)
