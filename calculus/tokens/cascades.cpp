@@ -25,6 +25,19 @@ public:
                                [&](TransitionId id, const auto& visit) { std::ranges::for_each(causes_[id], visit); });
     }
 
+    // With all that lead to them, and the other branches of each decision, which must not lose for their rank.
+    Transitions bound_up_with(const Transitions& steps) const {
+        return lts::closure_of(steps, [&](TransitionId id, const auto& visit) {
+            const Transition& step = net_.transitions[id];
+            if (!step.is_immediate()) return;
+            std::ranges::for_each(causes_[id], visit);
+            for (const TransitionId other : footprints_.places[step.takes.front()].lowering)
+                if (net_.transitions[other].takes.front() == step.takes.front()) visit(other);
+        });
+    }
+
+    bool is_in_own_cascade(TransitionId id) const { return std::ranges::count(leading_to(causes_[id]), id) > 0; }
+
     // The branches of one decision are no rivals, as the search follows each of them.
     Transitions rivals_of(TransitionId id) const {
         const Transition& step = net_.transitions[id];
@@ -60,8 +73,6 @@ private:
     void find_causes(TransitionId id) {
         const Transition& step = net_.transitions[id];
         Transitions& causes = causes_[id];
-        for (const PlaceId place : step.takes)
-            std::ranges::copy(footprints_.places[place].raising, std::back_inserter(causes));
         for (const Awaited& awaited : step.awaits)
             std::ranges::copy(footprints_.places[awaited.place].lowering, std::back_inserter(causes));
         for (const PlaceRange range : step.empties)
@@ -69,6 +80,12 @@ private:
                 for (const TransitionId other : footprints_.places[place].lowering)
                     if (net_.places[place].kind == PlaceKind::token && !stays_within(other, range))
                         causes.push_back(other);
+        lts::sort_unique(causes);
+        std::erase_if(causes, [&](TransitionId other) {
+            return !finds_its_tokens(step, concurrency_.beside(net_.transitions[other]));
+        });
+        for (const PlaceId place : step.takes)
+            std::ranges::copy(footprints_.places[place].raising, std::back_inserter(causes));
         lts::sort_unique(causes);
     }
 
@@ -89,9 +106,8 @@ private:
 
 } // namespace
 
-Cascades::Cascades(const Game& game, const Footprints& footprints, const std::vector<bool>& watched)
+Cascades::Cascades(const TokenNet& net, const Footprints& footprints, const std::vector<bool>& watched)
     : lists_of_(footprints.transitions.size()) {
-    const TokenNet& net = game.net();
     if (std::ranges::none_of(net.transitions, &Transition::is_immediate)) return;
     const CascadeAnalysis analysis(net, footprints, watched);
     for (TransitionId id = 0; id < net.transitions.size(); ++id) {
@@ -101,6 +117,21 @@ Cascades::Cascades(const Game& game, const Footprints& footprints, const std::ve
         for (const TransitionId cause : analysis.leading_to({id})) lists_of_[cause].push_back(lists_.size());
         lists_.push_back(analysis.leading_to(rivals));
     }
+}
+
+TokenNet with_lazy_gateways(TokenNet net, const std::vector<bool>& watched) {
+    if (std::ranges::none_of(net.transitions, &Transition::is_immediate)) return net;
+    const Footprints footprints(net);
+    const CascadeAnalysis analysis(net, footprints, watched);
+    Transitions urgent;
+    for (TransitionId id = 0; id < net.transitions.size(); ++id)
+        if (net.transitions[id].is_immediate() && (analysis.is_in_own_cascade(id) || !analysis.rivals_of(id).empty()))
+            urgent.push_back(id);
+    urgent = analysis.bound_up_with(urgent);
+    std::ranges::sort(urgent);
+    for (TransitionId id = 0; id < net.transitions.size(); ++id)
+        if (!std::ranges::binary_search(urgent, id)) net.transitions[id].rank = last_rank;
+    return net;
 }
 
 } // namespace chorvet::calculus::tokens

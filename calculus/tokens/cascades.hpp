@@ -13,7 +13,7 @@ namespace chorvet::calculus::tokens {
 class Cascades {
 public:
     // The transitions that are `watched`, if any, do not commute with each other.
-    Cascades(const Game& game, const Footprints& footprints, const std::vector<bool>& watched);
+    Cascades(const TokenNet& net, const Footprints& footprints, const std::vector<bool>& watched);
 
     // Calls `visit` with lists of the transitions that may not commute with the cascade of this one, nor their own.
     template <class Visit>
@@ -25,5 +25,10 @@ private:
     std::vector<Transitions> lists_;
     std::vector<std::vector<std::size_t>> lists_of_;
 };
+
+// The net in which only those transitions are immediate whose cascade may not commute, or may not end. The others can
+// act late, so that a reduced search need not try every combination of the decisions in parallel branches. It has the
+// same deadlocks, unsafe places and orders of watched transitions, and `in_order_of_rank` gives back its runs.
+TokenNet with_lazy_gateways(TokenNet net, const std::vector<bool>& watched = {});
 
 } // namespace chorvet::calculus::tokens

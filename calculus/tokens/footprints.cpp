@@ -2,13 +2,12 @@
 
 namespace chorvet::calculus::tokens {
 
-Footprints::Footprints(const Game& game)
-    : transitions(game.net().transitions.size()), places(game.net().places.size()) {
-    const auto& steps = game.net().transitions;
+Footprints::Footprints(const TokenNet& net) : transitions(net.transitions.size()), places(net.places.size()) {
+    const auto& steps = net.transitions;
     for (TransitionId id = 0; id < steps.size(); ++id) {
         if (steps[id].pace == Pace::passive) continue;
         add(id, steps[id]);
-        for (const TransitionId listener : game.listeners(id)) add(id, steps[listener]);
+        for (const TransitionId listener : listeners_of(net, steps[id])) add(id, steps[listener]);
     }
 }
 

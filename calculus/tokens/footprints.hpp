@@ -1,7 +1,7 @@
 // Which places each transition changes or looks at, and the other way round.
 #pragma once
 
-#include "calculus/tokens/game.hpp"
+#include "calculus/tokens/token_net.hpp"
 
 namespace chorvet::calculus::tokens {
 
@@ -20,7 +20,7 @@ struct Footprints {
         Transitions watching; // With those that reset it, which do not commute with giving either.
     };
 
-    explicit Footprints(const Game& game);
+    explicit Footprints(const TokenNet& net);
 
     // Calls `visit` with lists that hold every transition which does not commute with this one on some place.
     template <class Visit>

@@ -1,6 +1,7 @@
 #include "calculus/tokens/marking.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace chorvet::calculus::tokens {
 namespace {
@@ -81,6 +82,24 @@ std::vector<TransitionId> fire(const TokenNet& net, Marking& marking, Transition
         woken.push_back(listener);
     }
     return woken;
+}
+
+std::vector<TransitionId> in_order_of_rank(const TokenNet& net, Delivery delivery, std::vector<TransitionId> run) {
+    Marking marking = initial_marking(net);
+    const auto is_due = [&](TransitionId id) { return can_fire(net, delivery, marking, id); };
+    for (auto here = run.begin(); here != run.end(); ++here) {
+        if (!is_ready(net, delivery, marking, *here))
+            throw std::logic_error("a run cannot be put in the order of rank");
+        if (const auto late = std::find_if(here, run.end(), is_due); late != run.end()) {
+            std::rotate(here, late, late + 1);
+        } else {
+            TransitionId missing = 0;
+            while (!is_due(missing)) ++missing;
+            here = run.insert(here, missing);
+        }
+        fire(net, marking, *here);
+    }
+    return run;
 }
 
 } // namespace chorvet::calculus::tokens

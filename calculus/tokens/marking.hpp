@@ -19,4 +19,8 @@ bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, Tr
 // Returns the listeners that fired with it. A tally counts on beyond one.
 std::vector<TransitionId> fire(const TokenNet& net, Marking& marking, TransitionId id);
 
+// From a run in which some immediate transitions act late, the run in which they act at once. Where it stops before one
+// that a later step must wait for, that one is added.
+std::vector<TransitionId> in_order_of_rank(const TokenNet& net, Delivery delivery, std::vector<TransitionId> run);
+
 } // namespace chorvet::calculus::tokens

@@ -122,7 +122,7 @@ private:
 };
 
 StubbornSets::StubbornSets(const Game& game, std::vector<bool> watched)
-    : game_(game), watched_(std::move(watched)), footprints_(game), cascades_(game, footprints_, watched_),
+    : game_(game), watched_(std::move(watched)), footprints_(game.net()), cascades_(game.net(), footprints_, watched_),
       senders_(game.net().channels.size()), receivers_(game.net().channels.size()) {
     const auto& transitions = game.net().transitions;
     for (TransitionId id = 0; id < transitions.size(); ++id) {

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "calculus/tokens/cascades.hpp"
+#include "calculus/tokens/game.hpp"
 
 namespace chorvet::calculus::tokens {
 

@@ -11,7 +11,7 @@ namespace chorvet::calculus::work {
 namespace {
 
 // For each immediate transition, those that can make it ready.
-std::vector<Transitions> causes_of(const WorkNet& net) {
+std::vector<Transitions> causes_of(const WorkNet& net, const Concurrency& concurrency) {
     const auto givers = by_place(net, {&Transition::gives});
     const auto removers = by_place(net, {&Transition::takes, &Transition::resets});
     std::vector<Transitions> causes(net.transitions.size());
@@ -19,11 +19,15 @@ std::vector<Transitions> causes_of(const WorkNet& net) {
         const Transition& step = net.transitions[id];
         if (!step.is_immediate()) continue;
         for (const PlaceId place : step.takes) std::ranges::copy(givers[place], std::back_inserter(causes[id]));
+        const auto may_clear_the_way = [&](TransitionId other) {
+            const Transition& remover = net.transitions[other];
+            return std::ranges::find_first_of(remover.gives, step.empties) == remover.gives.end() &&
+                   std::ranges::find_first_of(remover.resets, step.takes) == remover.resets.end() &&
+                   std::ranges::find_first_of(remover.empties, step.takes) == remover.empties.end() &&
+                   concurrency.beside(remover, step.takes.front());
+        };
         for (const PlaceId place : step.empties)
-            for (const TransitionId other : removers[place])
-                if (const Places& given = net.transitions[other].gives;
-                    std::ranges::find_first_of(given, step.empties) == given.end())
-                    causes[id].push_back(other);
+            std::ranges::copy_if(removers[place], std::back_inserter(causes[id]), may_clear_the_way);
         lts::sort_unique(causes[id]);
     }
     return causes;
@@ -60,7 +64,7 @@ std::vector<bool> seen_at_the_end(const WorkNet& net, const Question& question) 
 std::vector<Transitions> needed_superiors(const WorkNet& net, const Concurrency& concurrency, const Question& question,
                                           const std::vector<Transitions>& dependents, lts::Budget& budget) {
     std::vector<Transitions> superiors(net.transitions.size());
-    const std::vector<Transitions> causes = causes_of(net);
+    const std::vector<Transitions> causes = causes_of(net, concurrency);
     const auto leading_to = [&](const Transitions& steps) {
         return lts::closure_of(steps,
                                [&](TransitionId id, const auto& visit) { std::ranges::for_each(causes[id], visit); });

@@ -67,11 +67,18 @@ private:
         const std::string event =
             fmt::format("boundary:{},timer,on={}{}", fresh('b'), host, interrupts ? "" : ",beside");
         const std::string handler = block(dice_.below(depth + 1));
-        if (dice_.chance(interrupts ? 30 : 75))
+        if (dice_.chance(interrupts ? 30 : 90))
             return fmt::format("{} ; {} > {} > {} ; {}", watched, event, handler, ending(40), host);
         const std::string join = target('g');
         const char* const kind = interrupts && dice_.chance(70) ? "xor" : "or";
         return fmt::format("{0} > {4}:{3} ; {1} > {2} > {3}", watched, event, handler, join, kind);
+    }
+
+    // As BPMN asks of a process, a branch of an event-based gateway starts with what it waits for.
+    std::string branch_of(const std::string& kind, unsigned depth) {
+        if (kind != "race") return block(depth);
+        const std::string first = dice_.chance(75) ? "task:" + target('t') : "catch:" + target('c') + ",timer";
+        return depth == 0 ? first : first + " > " + block(depth - 1);
     }
 
     std::string branches(unsigned depth) {
@@ -82,10 +89,11 @@ private:
         const std::string closing = dice_.chance(85) ? fitting : dice_.pick({"xor", "and", "or", "or"});
         std::string text = fmt::format("{}:{}", kind, split);
         for (unsigned more = dice_.chance(20) ? 2 : 1; more > 0; --more) {
-            const std::string branch = block(dice_.below(depth + 1));
+            const std::string branch = branch_of(kind, dice_.below(depth + 1));
             text += fmt::format(" > {} > {} ; {}", branch, dice_.chance(30) ? ending(70) : join, split);
         }
-        return fmt::format("{} > {} > {}:{}", text, block(depth), closing, join);
+        if (dice_.chance(15)) text += fmt::format(" > {} ; {}", dice_.chance(30) ? ending(50) : join, split);
+        return fmt::format("{} > {} > {}:{}", text, branch_of(kind, depth), closing, join);
     }
 
     std::string block(unsigned depth) {

@@ -6,6 +6,7 @@
 #include "bpmn/topology.hpp"
 
 #include <map>
+#include <set>
 
 namespace chorvet::bpmn::processes {
 
@@ -88,10 +89,18 @@ private:
     // nodes.cpp
     void encode_node(NodeId id);
     PlaceId merged_entry(NodeId id);
+    PlaceId routed_entry(NodeId id);
     void leave(NodeId id, const Transition& base);
     std::vector<std::vector<PlaceId>> outcomes(NodeId id) const;
-    void encode_race(NodeId gateway);
     void set_awaited(NodeId join, PlaceRange scope);
+
+    // races.cpp
+    bool passes_rivals_on(NodeId id) const;
+    std::vector<NodeId> races_before(NodeId id) const;
+    bool has_other_ways_in(NodeId id) const;
+    std::vector<FlowId> branches_of(NodeId gateway) const;
+    void encode_race(NodeId gateway);
+    void count_arrivals(NodeId id, TransitionId first);
 
     // priority.cpp
     void pass_unheard_signals();
@@ -108,6 +117,7 @@ private:
     std::map<std::string, calculus::tokens::ChannelId> signals_; // Those that the model throws.
     std::vector<std::vector<TransitionId>> takers_;              // By the first place that they take.
     std::vector<Throw> throws_;
+    std::set<PlaceId> arrivals_; // These only count tokens that are in other places.
 
     // For the copy of its scope that is being encoded.
     std::vector<PlaceId> flow_places_;

@@ -1,4 +1,4 @@
-// How tokens come to a node and leave it: merges, joins, forks and races.
+// How tokens come to a node and leave it: merges, joins and forks.
 #include "bpmn/encode/process/encoder.hpp"
 #include "bpmn/remarks.hpp"
 #include "lts/support/walk.hpp"
@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace chorvet::bpmn::processes {
@@ -42,13 +41,15 @@ void Encoder::encode_node(NodeId id) {
         add(join);
         leave(id, route(id, join.gives));
     } else if (topology_.feeds(id) == GateKind::race) {
-        waits_at_[id] = merged_entry(id);
+        const auto is_shared = [&](FlowId flow) { return has_other_ways_in(model_.diagram.flows[flow].target); };
+        waits_at_[id] = std::ranges::any_of(branches_of(id), is_shared) ? routed_entry(id) : merged_entry(id);
     } else if (const auto stages = facts(id).role == Role::gateway ? std::vector<Stage>{} : stages_of(id);
                stages.empty()) {
         const bool is_tallied = drawn.kind == NodeKind::end && facts(drawn.parent.value_or(id)).role == Role::process;
         const auto tally = is_tallied ? std::vector{add_place(id, false, PlaceKind::tally)} : std::vector<PlaceId>{};
         for (const PlaceId entry : entries_[id]) leave(id, route(id, {entry}, tally));
-    } else if (Transition work = stages.front().front(); work.deed(Act::work) != nullptr && !work.window) {
+    } else if (Transition work = stages.front().front();
+               work.deed(Act::work) != nullptr && !work.window && races_before(id).empty()) {
         work.takes = {merged_entry(id)};
         leave(id, work);
     } else {
@@ -61,8 +62,9 @@ void Encoder::encode_node(NodeId id) {
     }
 }
 
-PlaceId Encoder::merged_entry(NodeId id) {
-    if (entries_[id].size() == 1) return entries_[id].front();
+PlaceId Encoder::merged_entry(NodeId id) { return entries_[id].size() == 1 ? entries_[id].front() : routed_entry(id); }
+
+PlaceId Encoder::routed_entry(NodeId id) {
     const PlaceId merged = add_place(id, true);
     for (const PlaceId entry : entries_[id]) add(route(id, {entry}, {merged}));
     return merged;
@@ -116,32 +118,6 @@ std::vector<std::vector<PlaceId>> Encoder::outcomes(NodeId id) const {
     return sets;
 }
 
-// The first step of each branch takes the gateway's own token. A branch with no such step is a timer of any length.
-void Encoder::encode_race(NodeId gateway) {
-    const PlaceId shared = waits_at_[gateway].value_or(0);
-    std::vector<FlowId> branches = topology_[gateway].outgoing;
-    std::set<NodeId> passed{gateway};
-    for (std::size_t next = 0; next < branches.size();) {
-        const FlowId flow = branches[next++];
-        const NodeId target = model_.diagram.flows[flow].target;
-        const auto& onward = topology_[target].outgoing;
-        if (topology_.feeds(target) == GateKind::race ||
-            (node(target).kind == NodeKind::exclusive && onward.size() == 1)) {
-            if (passed.insert(target).second) branches.insert(branches.end(), onward.begin(), onward.end());
-        } else if (const auto own = waits_at_[target]) {
-            for (const TransitionId id : std::vector(takers_[*own])) {
-                Transition step = result_.net.transitions[id];
-                step.takes = {shared};
-                add(std::move(step));
-            }
-        } else {
-            Transition commit = route(gateway, {shared}, {flow_places_[flow]});
-            commit.pace = Pace::waiting;
-            add(std::move(commit));
-        }
-    }
-}
-
 // BPMN 2.0, 13.3.3. An activity stands for what is inside it, and for the boundary events that interrupt it. One that
 // does not interrupt is a token of its own while it is armed, so the join waits for both.
 void Encoder::set_awaited(NodeId join, PlaceRange scope) {
@@ -165,7 +141,7 @@ void Encoder::set_awaited(NodeId join, PlaceRange scope) {
     for (PlaceId id = scope.begin; id < scope.end; ++id) {
         const auto& place = result_.net.places[id];
         const std::uint64_t inputs = place.flow ? of_flow[*place.flow] : of_node[place.node];
-        if (inputs != 0 && (place.kind == PlaceKind::token || !node(place.node).interrupts))
+        if (inputs != 0 && !arrivals_.contains(id) && (place.kind == PlaceKind::token || !node(place.node).interrupts))
             transition.awaits.push_back({id, inputs});
     }
 }

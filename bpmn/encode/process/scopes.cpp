@@ -10,6 +10,7 @@ namespace chorvet::bpmn::processes {
 Encoder::Contents Encoder::encode_contents(NodeId scope) {
     Contents contents{.open = add_place(scope, false), .ready = add_place(scope, false)};
     contents.at_start = {contents.open, contents.ready};
+    const auto first_step = static_cast<TransitionId>(result_.net.transitions.size());
     std::vector<NodeId> ordinary;
     std::vector<NodeId> handlers;
     for (const NodeId id : topology_.inside(scope)) {
@@ -38,12 +39,13 @@ Encoder::Contents Encoder::encode_contents(NodeId scope) {
                                 .interrupts = event != id && node(event).interrupts});
         encode_compound(id);
     }
+    for (const NodeId id : ordinary)
+        if (topology_.feeds(id) == GateKind::race) encode_race(id);
+    for (const NodeId id : ordinary) count_arrivals(id, first_step);
     contents.places = {contents.ready, next_place()};
 
-    for (const NodeId id : ordinary) {
-        if (topology_.feeds(id) == GateKind::race) encode_race(id);
+    for (const NodeId id : ordinary)
         if (topology_.gathers(id) == GateKind::join_some) set_awaited(id, {contents.open, next_place()});
-    }
     encode_catchers(catchers, {.places = contents.places, .first_throw = first_throw, .last_throw = last_throw});
     std::erase_if(throws_, [&](const Throw& thrown) {
         if (thrown.trigger != nullptr || node(thrown.node).parent != scope) return false;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
 
 namespace chorvet::refine::graphs {
@@ -144,8 +145,21 @@ private:
             // An earlier step may have been told as still running.
             for (std::size_t at = 0; at < trace.size(); ++at) breach.trace[places[at]] = trace[at];
         };
+        std::vector<lts::Step> steps;
+        std::multimap<lts::Step, std::size_t> positions;
         for (const lts::Edge* edge : path) {
-            if (run.steps.size() == stem) {
+            positions.emplace(edge->label, steps.size());
+            steps.push_back(edge->label);
+        }
+        for (const lts::Step step : model_.in_order(std::move(steps))) {
+            if (!positions.contains(step)) {
+                run.steps.push_back(step);
+                run.states.push_back(run.states.back());
+                continue;
+            }
+            const std::size_t position = positions.extract(positions.lower_bound(step)).mapped();
+            const lts::Edge* edge = path[position];
+            if (position == stem) {
                 catch_up();
                 breach.loop_start = breach.trace.size();
             }

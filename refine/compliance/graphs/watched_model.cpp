@@ -1,5 +1,6 @@
 #include "refine/compliance/graphs/watched_model.hpp"
 
+#include "calculus/tokens/marking.hpp"
 #include "calculus/tokens/stubborn.hpp"
 #include "lts/support/sorted.hpp"
 #include "refine/compliance/messages/behaviour.hpp"
@@ -15,7 +16,8 @@ namespace tokens = calculus::tokens;
 class ReducedSpace final : public lts::StateSpace {
 public:
     ReducedSpace(const process::ProcessModel& model, std::vector<bool> watched)
-        : game_(model.net, model.network, 1), stubborn_(game_, std::move(watched)) {}
+        : net_(with_lazy_gateways(model.net, watched)), game_(net_, model.network, 1),
+          stubborn_(game_, std::move(watched)) {}
 
     std::vector<lts::Word> initial() const override { return game_.initial(); }
     void silent_steps(const lts::Word* /*state*/, lts::Successors& /*out*/) const override {}
@@ -31,6 +33,7 @@ public:
     }
 
 private:
+    tokens::TokenNet net_;
     tokens::Game game_;
     tokens::StubbornSets stubborn_;
 };
@@ -89,6 +92,11 @@ std::unique_ptr<lts::StateSpace> WatchedModel::reduced_space() const {
     for (lts::Step step = 0; step < process_->model().net.transitions.size(); ++step)
         seen.push_back(named_by(*behaviour_, step) != 0 || std::ranges::any_of(set_by(step), is_watched));
     return std::make_unique<ReducedSpace>(process_->model(), std::move(seen));
+}
+
+std::vector<lts::Step> WatchedModel::in_order(std::vector<lts::Step> run) const {
+    if (process_ == nullptr) return run;
+    return in_order_of_rank(process_->model().net, process_->model().network.delivery, std::move(run));
 }
 
 std::span<const calculus::Setting> WatchedModel::set_by(lts::Step step) const {

@@ -21,6 +21,9 @@ public:
     // see. It has every run that ends, as far as the rule can tell. Null for a model other than a process.
     std::unique_ptr<lts::StateSpace> reduced_space() const;
 
+    // In that space a gateway may act late. This gives the model's own run, which the rule cannot tell from it.
+    std::vector<lts::Step> in_order(std::vector<lts::Step> run) const;
+
     calculus::Conditions& conditions() { return conditions_; }
     std::span<const calculus::Setting> set_by(lts::Step step) const;
 

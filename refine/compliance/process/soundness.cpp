@@ -3,6 +3,7 @@
 // have put off a step for ever, and the plain search follows. That one first gives each place a single bit.
 #include "refine/compliance/process/soundness.hpp"
 
+#include "calculus/tokens/marking.hpp"
 #include "lts/search/search.hpp"
 #include "refine/compliance/process/faults.hpp"
 #include "refine/compliance/process/space.hpp"
@@ -59,8 +60,13 @@ private:
         results_[property].counterexample = std::move(example);
     }
 
+    std::vector<lts::Step> in_order(std::vector<lts::Step> run) const {
+        return in_order_of_rank(model_.net, model_.network.delivery, std::move(run));
+    }
+
     void attempt(bool reduce, unsigned bits) {
-        const tokens::Game game(model_.net, model_.network, bits);
+        const tokens::TokenNet net = reduce ? with_lazy_gateways(model_.net) : model_.net;
+        const tokens::Game game(net, model_.network, bits);
         const SoundnessSpace space(game, reduce);
         lts::Search search(space, budget_);
         const auto has = [&](SoundnessSpace::Mark mark) { return search.first_with(mark) != no_state; };
@@ -80,7 +86,8 @@ private:
 
         const bool can_rest = is_whole && judge_endless_runs(search);
         if (is_open(can_complete) && has(SoundnessSpace::trapped))
-            violate(can_complete, explain_endless(model_, search.path_to(search.first_with(SoundnessSpace::trapped))));
+            violate(can_complete,
+                    explain_endless(model_, in_order(search.path_to(search.first_with(SoundnessSpace::trapped)))));
         if (!is_whole || has_overflowed_) return;
         if (!has(SoundnessSpace::held_back)) {
             if (can_rest || !reduce) conclude(std::nullopt);
@@ -98,13 +105,13 @@ private:
             if (!is_open(property) || state == no_state) return;
             auto run = search.path_to(state);
             if (mark <= SoundnessSpace::ends_twice) run.push_back(space.step_with(search.state(state), mark));
-            violate(property, explain(model_, run));
+            violate(property, explain(model_, in_order(std::move(run))));
         };
         report(safe, SoundnessSpace::crowded, explain_crowding);
         report(can_complete, SoundnessSpace::stuck, explain_deadlock);
         report(completes_properly, SoundnessSpace::ends_twice, explain_second_end);
         if (const State state = search.first_with(SoundnessSpace::unread); state != no_state && warnings_.empty())
-            warnings_ = warn_of_unread(model_, search.path_to(state));
+            warnings_ = warn_of_unread(model_, in_order(search.path_to(state)));
 
         for (tokens::TransitionId id = 0; id < model_.net.transitions.size(); ++id)
             if (space.was_enabled(id)) unrun_.cross_off(id);
@@ -117,7 +124,7 @@ private:
                                                           SoundnessSpace::held_back | SoundnessSpace::overflow,
                                                       [](const lts::Word* /*state*/) { return true; });
         if (state != no_state && is_open(can_complete))
-            violate(can_complete, explain_endless(model_, search.path_to(state)));
+            violate(can_complete, explain_endless(model_, in_order(search.path_to(state))));
         return state == no_state;
     }
 

@@ -1,5 +1,7 @@
 #include "refine/compliance/process/space.hpp"
 
+#include <algorithm>
+#include <map>
 #include <stdexcept>
 
 namespace chorvet::refine::process {
@@ -38,13 +40,24 @@ lts::Marks SoundnessSpace::visible_steps(const Word* state, lts::Successors& out
             take(id, game_.net().transitions[id].pace == calculus::tokens::Pace::waiting);
         });
     }
-    if (game_.has_two_tokens_in_a_place(state) &&
-        ((marks & overflow) != 0 || game_.due_rank(state) == calculus::last_rank))
+    const bool overflows = (marks & overflow) != 0 && !can_make_room(state);
+    if (!overflows && !stubborn_) marks &= ~overflow;
+    if (game_.has_two_tokens_in_a_place(state) && (overflows || game_.due_rank(state) == calculus::last_rank))
         marks |= crowded;
     if (game_.marks_any(state, trap_)) marks |= trapped;
     if (has_step) return marks;
     if (game_.has_tokens(state)) return marks | stuck;
     return game_.has_mail(state) ? finished | unread : finished;
+}
+
+// Ordinary gateways commute. So a step into a full place loses nothing by waiting, if another token can move on first.
+bool SoundnessSpace::can_make_room(const Word* state) const {
+    std::map<calculus::tokens::PlaceId, bool> is_blocked;
+    const calculus::Rank due = game_.for_each_enabled(state, [&](TransitionId id) {
+        std::vector<Word> next(state, state + game_.words());
+        is_blocked[game_.net().transitions[id].takes.front()] |= (game_.fire(next.data(), id) & overflow) != 0;
+    });
+    return due == calculus::first_rank && !std::ranges::all_of(is_blocked, [](const auto& one) { return one.second; });
 }
 
 TransitionId SoundnessSpace::step_with(const Word* state, Mark mishap) const {

@@ -33,6 +33,8 @@ public:
     bool was_enabled(calculus::tokens::TransitionId id) const { return enabled_[id].load(std::memory_order_relaxed); }
 
 private:
+    bool can_make_room(const lts::Word* state) const;
+
     const calculus::tokens::Game& game_;
     std::optional<calculus::tokens::StubbornSets> stubborn_;
     std::vector<lts::Word> trap_;

@@ -2,6 +2,7 @@
 // can keep every other step inside the set or won. The others can then only put it off, and not for ever.
 #include "refine/logic/games/fair_race.hpp"
 
+#include "lts/support/sorted.hpp"
 #include "lts/support/walk.hpp"
 
 #include <map>
@@ -21,7 +22,7 @@ public:
         take_in(race_.distances);
         while (true) {
             const std::uint32_t before = farthest_;
-            for (const auto& [bundle, states] : candidates()) win_by_waiting_for(bundle, states);
+            for (const auto& [bundle, wait] : waits()) win_by_waiting_for(bundle, wait);
             if (farthest_ == before) return;
             take_in(table_.arena().attract(lts::Side::coalition, race_.stay, won_, budget_));
         }
@@ -43,22 +44,32 @@ private:
         std::uint32_t position = 0; // Of a step of the bundle that leads to a won state.
     };
 
-    std::map<std::uint32_t, std::vector<Candidate>> candidates() {
-        std::map<std::uint32_t, std::vector<Candidate>> by_bundle;
+    struct Wait {
+        std::vector<Candidate> candidates;
+        std::vector<State> exits; // Won states that follow one in which the bundle is outranked.
+    };
+
+    std::map<std::uint32_t, Wait> waits() {
+        std::map<std::uint32_t, Wait> by_bundle;
         for (State state = 0; state < graph_.size(); ++state) {
             if (won_[state] || !race_.stay[state]) continue;
             budget_.poll();
             const std::span<const State> targets = graph_.successors(state);
             for (std::uint32_t position = 0; position < targets.size(); ++position)
                 if (const Say say = table_.say(state, position); say.is_owed && won_[targets[position]])
-                    by_bundle[say.bundle].push_back({state, position});
+                    by_bundle[say.bundle].candidates.push_back({state, position});
+            if (const auto exit = std::ranges::find_if(targets, [&](State target) { return won_[target]; });
+                exit != targets.end())
+                for (const std::uint32_t bundle : table_.outranked_in(state)) by_bundle[bundle].exits.push_back(*exit);
         }
         return by_bundle;
     }
 
-    // The `usable` states that lead to one of `ends` through such states, the nearest first.
+    // The `usable` states that lead to one of `ends` or `exits` through such states, the nearest first.
     template <class Test>
-    std::vector<State> on_the_way_to(const std::vector<State>& ends, const Test& usable) {
+    std::vector<State> on_the_way_to(std::vector<State> ends, const std::vector<State>& exits, const Test& usable) {
+        ends.insert(ends.end(), exits.begin(), exits.end());
+        lts::sort_unique(ends);
         std::vector<State> found = lts::closure_of(ends, [&](State state, const auto& visit) {
             budget_.poll();
             for (const State source : graph_.predecessors(state))
@@ -84,13 +95,13 @@ private:
         }
     }
 
-    // The set also has the states in which gateways go first. From each the coalition must come to one in which the
-    // bundle is possible, for it gains nothing by circling among them.
-    void win_by_waiting_for(std::uint32_t bundle, const std::vector<Candidate>& candidates) {
+    // The set also has the states in which gateways go first. From each the coalition must come to one that is
+    // won or offers the bundle, for it gains nothing by circling among them.
+    void win_by_waiting_for(std::uint32_t bundle, const Wait& wait) {
         std::vector<State> offering;
-        for (const Candidate& candidate : candidates)
+        for (const Candidate& candidate : wait.candidates)
             if (!won_[candidate.state] && !inside_.test_set(candidate.state)) offering.push_back(candidate.state);
-        std::vector<State> passing = on_the_way_to(offering, [&](State state) {
+        std::vector<State> passing = on_the_way_to(offering, wait.exits, [&](State state) {
             return !won_[state] && race_.stay[state] && table_.outranked_in(state).contains(bundle);
         });
         for (bool has_shrunk = true; has_shrunk;) {
@@ -98,14 +109,14 @@ private:
             drop_what_cannot_stay(bundle, passing);
             drop_what_cannot_stay(bundle, offering);
             std::erase_if(offering, [&](State state) { return !inside_[state]; });
-            std::vector<State> kept = on_the_way_to(offering, [&](State state) { return inside_[state]; });
+            std::vector<State> kept = on_the_way_to(offering, wait.exits, [&](State state) { return inside_[state]; });
             for (const State state : passing) inside_.reset(state);
             has_shrunk = kept.size() < passing.size();
             passing = std::move(kept);
         }
 
         const std::uint32_t distance = farthest_ + 1;
-        for (const auto& [state, position] : candidates) {
+        for (const auto& [state, position] : wait.candidates) {
             if (!inside_.test_set(state, false)) continue;
             won_.set(state);
             race_.distances[state] = farthest_ = distance;

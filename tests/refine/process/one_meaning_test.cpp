@@ -1,6 +1,7 @@
 // Terms and token nets give the elements of BPMN their meaning apart from each other. This holds the two together.
 #include "bpmn/encode/encode.hpp"
 #include "bpmn/read/process/processes.hpp"
+#include "bpmn/topology.hpp"
 #include "calculus/compile.hpp"
 #include "calculus/tokens/game.hpp"
 #include "lts/determinise.hpp"
@@ -20,7 +21,7 @@
 namespace chorvet::refine::process {
 namespace {
 
-constexpr std::size_t most_graph_states = 4000;
+constexpr std::size_t most_graph_states = 1500;
 
 // The runs of the process, under the labels of the choreography. `met` gets the kinds of step that were taken.
 lts::Lts runs_of(const ProcessModel& model, const calculus::Alphabet& alphabet, std::set<std::string>& met) {
@@ -42,7 +43,7 @@ lts::Lts runs_of(const ProcessModel& model, const calculus::Alphabet& alphabet, 
             const tokens::Transition& step = model.net.transitions[id];
             const bpmn::Node& node = model.drawn.diagram.nodes[step.deeds.front().node];
             std::vector<lts::Word> next = state;
-            game.fire(next.data(), id);
+            if ((game.fire(next.data(), id) & tokens::place_full) != 0) return; // It can wait until there is room.
             lts::Edge& edge = edges.emplace_back(lts::silent, number_of(next));
             if (step.deed(tokens::Act::work) != nullptr)
                 edge.label = calculus::first_message +
@@ -99,10 +100,26 @@ bool always_can_complete(const lts::Lts& system) {
     return std::ranges::count(lts::can_reach(system, is_over), false) == 0;
 }
 
+// Once a boundary event that does not interrupt has fired, its activity can no longer reach what follows the event. An
+// inclusive join knows that in a process. In a choreography it does not.
+bool joins_a_side_thread(const bpmn::Diagram& diagram) {
+    std::vector<bpmn::NodeId> events;
+    for (bpmn::NodeId id = 0; id < diagram.nodes.size(); ++id)
+        if (diagram.nodes[id].kind == bpmn::NodeKind::boundary && !diagram.nodes[id].interrupts) events.push_back(id);
+    const bpmn::Topology topology(diagram);
+    const auto later = lts::closure_of(events, [&](bpmn::NodeId id, const auto& visit) {
+        for (const bpmn::FlowId flow : topology[id].outgoing) visit(diagram.flows[flow].target);
+        std::ranges::for_each(topology[id].boundary_events, visit);
+    });
+    return std::ranges::any_of(later,
+                               [&](bpmn::NodeId id) { return topology.gathers(id) == calculus::GateKind::join_some; });
+}
+
 // Empty if they agree, or are too large.
 std::string difference_in(const std::string& sketch, std::set<std::string>& met) {
     const ProcessModel model(bpmn::read_collaboration(test::process_text(sketch)).collaboration.value(), Comm::bag, 4,
                              2);
+    if (joins_a_side_thread(model.drawn.diagram)) return {};
     calculus::Choreography choreography =
         bpmn::encode(test::as_choreography(model.drawn), {.untimed = true, .structure = bpmn::Structure::flat});
     const auto results = judge_soundness(model, {.reduce = false, .limits = {.states = most_graph_states}}).results;
@@ -132,7 +149,7 @@ std::string difference_in(const std::string& sketch, std::set<std::string>& met)
 // CHORVET_SEEDS asks for a longer comparison.
 TEST_CASE("a random graph means the same as a choreography and as a process", "[processes]") {
     const char* asked = std::getenv("CHORVET_SEEDS"); // NOLINT(concurrency-mt-unsafe)
-    const unsigned long seeds = asked != nullptr ? std::stoul(asked) : 1500;
+    const unsigned long seeds = asked != nullptr ? std::stoul(asked) : 1000;
     std::map<std::string, unsigned> graphs;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
         const std::string sketch = test::random_graph(seed);

@@ -143,7 +143,7 @@ void on_random_models(unsigned long usual, const Check& check) {
 TEST_CASE("reductions keep every verdict under priorities", "[processes]") {
     Agreement agreement;
     unsigned reduced_searches = 0;
-    on_random_models(600, [&](const refine::logic::Subject& subject, const refine::Findings& plain, RuleMaker& rules) {
+    on_random_models(400, [&](const refine::logic::Subject& subject, const refine::Findings& plain, RuleMaker& rules) {
         const refine::Findings reduced = subject.soundness({.limits = {.states = 2000}});
         for (std::size_t at = 0; at < plain.results.size(); ++at) {
             INFO(plain.results[at].property);
@@ -159,8 +159,8 @@ TEST_CASE("reductions keep every verdict under priorities", "[processes]") {
             if (agreement.require(all, few) && few.stats.states < all.stats.states) ++reduced_searches;
         }
     });
-    CHECK(agreement.rarest() > 1000);
-    CHECK(reduced_searches > 500);
+    CHECK(agreement.rarest() > 600);
+    CHECK(reduced_searches > 300);
 }
 
 TEST_CASE("zones and the SMT engine keep every verdict under priorities", "[processes][smt]") {

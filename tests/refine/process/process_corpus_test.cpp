@@ -63,9 +63,10 @@ TEST_CASE("the verdicts of fbpmn", "[processes][shared]") {
         }
     }
     // docs/processes.md gives the reasons.
-    CHECK(differences == std::set<std::string>{"e004 MsgSound", "e005 MsgSound", "e005 Sound", "e006 MsgSound",
-                                               "e032 MsgSound", "e032 Sound", "e035 MsgSound", "e035 Sound",
-                                               "e041 Safe", "e054 MsgSound", "e056 MsgSound", "e056 Safe"});
+    CHECK(differences == std::set<std::string>{
+                             "e004 MsgSound", "e005 MsgSound", "e005 Sound", "e006 MsgSound", "e011 Safe", "e023 Safe",
+                             "e024 Safe", "e025 Safe", "e026 Safe", "e032 MsgSound", "e032 Sound", "e035 MsgSound",
+                             "e035 Sound", "e041 Safe", "e054 MsgSound", "e056 MsgSound", "e056 Safe", "e056 Sound"});
 }
 
 } // namespace

@@ -33,14 +33,18 @@ std::string rule_signs(const std::string& sketch, const std::vector<std::string>
 TEST_CASE("each element of a process has its meaning", "[processes]") {
     const auto [signs, sketch] = GENERATE(table<std::string, std::string>({
         {"++++", "start:s > and:f > task:a > and:j > end:e ; f > task:b > j"},
-        {"-+-+", "start:s > and:f > task:a > xor:j > end:e ; f > task:b > j"},
+        {"-+-+", "start:s > and:f > task:a > xor:j > task:c > end:e ; f > task:b > j"},
+        {"++-+", "start:s > and:f > task:a > xor:j > end:e ; f > task:b > j"},
+        {"++-+", "start:s > and:f > xor:j > end:e ; f > j"},
+        {"++-+", "start:s > xor:m > and:f > xor:g > m ; f > end:e ; g > task:a"},
+        {"+++-", "start:s > and:f > xor:j > task:a ; f > j ; f > end:e,terminate"},
         {"+-+-", "start:s > xor:f > task:a > and:j > task:c ; f > task:b > j"},
         {"++++", "start:s > or:f > task:a > or:j > task:c > end:e ; f > task:b > j"},
         {"+-++", "start:s > or:f > task:a > and:j > task:c > end:e ; f > task:b > j"},
         {"++++", "start:s > task:t ?> task:a > xor:j > end:e ; t /> task:b > j"},
         {"++-+", "start:s > task:t > end:e ; t > e"},
         {"+-++", "start:s > xor:m > task:a > m"},
-        {"---+", "start:s > xor:m > task:a > and:f > m ; f > end:e"},
+        {"+--+", "start:s > xor:m > task:a > and:f > m ; f > end:e"},
         {"+++-", "start:s > task:a > end:e ; task:lost > e"},
         {"++++", "start:s > throw:t,link=x ; catch:c,link=x > task:a"},
         {"++++", "start:s > and:f > xor:m > task:a > m ; f > task:b > end:e,terminate"},
@@ -48,7 +52,7 @@ TEST_CASE("each element of a process has its meaning", "[processes]") {
         {"++++", "start:s > sub:p { and:f > task:a ; f > task:b } > end:e"},
         {"-+-+", "start:s > and:f > sub:p { task:a } > end:e ; f > p"},
         {"++++", "start:s > task:a > xor:j > end:e ; boundary:b,timer,on=a > task:c > j"},
-        {"-+-+", "start:s > task:a > xor:j > end:e ; boundary:b,timer,beside,on=a > task:c > j"},
+        {"++-+", "start:s > task:a > xor:j > end:e ; boundary:b,timer,beside,on=a > task:c > j"},
         {"++++", "start:s > task:a > or:j > end:e ; boundary:b,timer,beside,on=a > task:c > j"},
         {"+++-", "sub:p { task:a > end:x,error=bad } > task:never ; boundary:b,error=bad,on=p > task:mend"},
         {"+++-", "sub:o { sub:p { end:x,error=bad } > task:never } ; boundary:b,error,on=o > task:mend"},
@@ -60,6 +64,7 @@ TEST_CASE("each element of a process has its meaning", "[processes]") {
         {"++++", "start:s > and:f > xor:m > catch:c,signal=go > task:a ; f > task:b > throw:t,signal=go"},
         {"+-++", "start:s > and:f > task:slow > catch:c,signal=go > task:a ; f > throw:t,signal=go"},
         {"++++", "start:s > race:r > catch:c,timer > task:a ; r > receive:m > task:b"},
+        {"-+++", "start:s > and:f > race:r > catch:c,timer ; r > receive:m ; f > m"},
         {"++++", "task:a,loop > sub:p,parallel { task:b > task:c } > task:d,sequential"},
     }));
     INFO(sketch);
@@ -103,11 +108,16 @@ TEST_CASE("a fault names its elements and its run", "[processes]") {
 }
 
 TEST_CASE("parallel branches are not interleaved unless asked", "[processes]") {
-    for (const std::string kind : {"task:t{0}", "sub:t{0},loop {{ task:u{0} > task:v{0} }}"}) {
-        std::string sketch = "start:s > and:f ; and:j > xor:again > end:e";
+    for (const std::string kind :
+         {"task:t{0}", "sub:t{0},loop {{ task:u{0} > task:v{0} }}", "sub:t{0} {{ task:u{0} > end:v{0},terminate }}",
+          "task:t{0} > xor:m{0} ; boundary:b{0},timer,on=t{0} > m{0}",
+          "xor:o{0} > task:t{0} > xor:m{0} ; o{0} > sub:u{0} {{ task:v{0} }} > m{0}",
+          "or:o{0} > task:t{0} > or:m{0} ; o{0} > task:u{0} > m{0}"}) {
+        std::string sketch = "start:s > and:f ; and:j > xor:again > end:e,terminate";
         for (int branch = 0; branch < 40; ++branch)
             sketch += " ; f > " + fmt::format(fmt::runtime(kind), branch) + " > j";
-        const ProgramRun run = verify_sketch("process:p { " + sketch + " }");
+        INFO(kind);
+        const ProgramRun run = verify_sketch("process:p { " + sketch + " }", {"--max-states", "5000"});
         CHECK(signs_of(run) == "++++");
         CHECK(run.json()["results"][0]["stats"]["states"] < 1000);
     }
