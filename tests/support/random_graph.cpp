@@ -92,7 +92,8 @@ private:
             const std::string branch = branch_of(kind, dice_.below(depth + 1));
             text += fmt::format(" > {} > {} ; {}", branch, dice_.chance(30) ? ending(70) : join, split);
         }
-        if (dice_.chance(15)) text += fmt::format(" > {} ; {}", dice_.chance(30) ? ending(50) : join, split);
+        if (dice_.chance(15))
+            text += fmt::format(" > {} ; {}", kind == "race" || dice_.chance(30) ? ending(50) : join, split);
         return fmt::format("{} > {} > {}:{}", text, branch_of(kind, depth), closing, join);
     }
 

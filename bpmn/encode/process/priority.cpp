@@ -38,12 +38,18 @@ void Encoder::rank_steps() {
         depths.push_back(drawn.parent ? depths[*drawn.parent] + 1 : 0);
         deepest = std::max(deepest, depths.back());
     }
+    std::vector<bool> ends_a_scope(next_place());
     for (Transition& step : result_.net.transitions) {
         const calculus::Rank joins = calculus::first_rank + 1 + (2 * (deepest - depths[step.deeds.front().node]));
         const bool empties_a_scope = step.deed(Act::happen) != nullptr && !step.resets.empty();
         if (step.pace == Pace::inclusive) step.rank = joins;
         if (step.pace == Pace::routing) step.rank = empties_a_scope ? joins + 1 : calculus::first_rank;
+        if (step.is_immediate() && empties_a_scope) ends_a_scope[step.takes.front()] = true;
     }
+    // Such an end acts last, so a loop of gateways could pile tokens up before it. One does the work of all.
+    for (Transition& step : result_.net.transitions)
+        for (const PlaceId place : step.gives)
+            if (ends_a_scope[place]) step.resets.push_back({place, place + 1});
 }
 
 } // namespace chorvet::bpmn::processes

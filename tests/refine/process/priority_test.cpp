@@ -85,6 +85,14 @@ TEST_CASE("a coalition does not win by circling among its gateways", "[processes
     CHECK(verdict_on(circling + "task:a > m }", "<<{P}>> F completed({b}) = 1") == "holds");
 }
 
+TEST_CASE("a counterexample of the reduced search has each end in its place", "[processes]") {
+    const auto subject = subject_drawn_as("start:s > and:f > task:a > end:e ; f > task:b,loop > task:c");
+    const refine::Result result = answer(*subject, "{a} is never followed by {c}");
+    std::string names;
+    for (const refine::TraceStep& step : result.counterexample.value().trace) names += step.name;
+    CHECK_THAT(names, Catch::Contains("ae"));
+}
+
 TEST_CASE("a start event with no trigger does not beat one with a message", "[processes]") {
     const auto subject =
         subject_drawn_as("pool:P { start:s > task:a > xor:m > task:c > m ; start:t,message > task:b } pool:Q Q ~m~ t");

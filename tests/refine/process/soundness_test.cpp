@@ -65,6 +65,7 @@ TEST_CASE("each element of a process has its meaning", "[processes]") {
         {"+-++", "start:s > and:f > task:slow > catch:c,signal=go > task:a ; f > throw:t,signal=go"},
         {"++++", "start:s > race:r > catch:c,timer > task:a ; r > receive:m > task:b"},
         {"-+++", "start:s > and:f > race:r > catch:c,timer ; r > receive:m ; f > m"},
+        {"++++", "start:s > xor:m > and:f > xor:g > m ; f > end:t,terminate ; g > end:e"},
         {"++++", "task:a,loop > sub:p,parallel { task:b > task:c } > task:d,sequential"},
     }));
     INFO(sketch);
