@@ -1,6 +1,7 @@
 #include "calculus/tokens/marking.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace chorvet::calculus::tokens {
 namespace {
@@ -42,16 +43,8 @@ void apply(const TokenNet& net, Marking& marking, const Transition& transition) 
     }
 }
 
-} // namespace
-
-Marking initial_marking(const TokenNet& net) {
-    Marking marking{.tokens = std::vector<unsigned>(net.places.size())};
-    for (const PlaceId place : net.initial) marking.tokens[place] = 1;
-    return marking;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): a superior has a quicker pace.
-bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
+bool is_ready(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
     const Transition& transition = net.transitions[id];
     if (transition.pace == Pace::passive || !has_its_tokens(marking, transition)) return false;
     for (const PlaceRange range : transition.empties)
@@ -61,7 +54,23 @@ bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, Tr
         deed && !is_deliverable(net, delivery, marking, deed->channel))
         return false;
     return std::ranges::none_of(superiors_of(net, transition),
-                                [&](TransitionId other) { return can_fire(net, delivery, marking, other); });
+                                [&](TransitionId other) { return is_ready(net, delivery, marking, other); });
+}
+
+} // namespace
+
+Marking initial_marking(const TokenNet& net) {
+    Marking marking{.tokens = std::vector<unsigned>(net.places.size())};
+    for (const PlaceId place : net.initial) marking.tokens[place] = 1;
+    return marking;
+}
+
+bool can_fire(const TokenNet& net, Delivery delivery, const Marking& marking, TransitionId id) {
+    if (!is_ready(net, delivery, marking, id)) return false;
+    for (TransitionId other = 0; other < net.transitions.size(); ++other)
+        if (net.transitions[other].rank < net.transitions[id].rank && is_ready(net, delivery, marking, other))
+            return false;
+    return true;
 }
 
 std::vector<TransitionId> fire(const TokenNet& net, Marking& marking, TransitionId id) {
@@ -73,6 +82,24 @@ std::vector<TransitionId> fire(const TokenNet& net, Marking& marking, Transition
         woken.push_back(listener);
     }
     return woken;
+}
+
+std::vector<TransitionId> in_order_of_rank(const TokenNet& net, Delivery delivery, std::vector<TransitionId> run) {
+    Marking marking = initial_marking(net);
+    const auto is_due = [&](TransitionId id) { return can_fire(net, delivery, marking, id); };
+    for (auto here = run.begin(); here != run.end(); ++here) {
+        if (!is_ready(net, delivery, marking, *here))
+            throw std::logic_error("a run cannot be put in the order of rank");
+        if (const auto late = std::find_if(here, run.end(), is_due); late != run.end()) {
+            std::rotate(here, late, late + 1);
+        } else {
+            TransitionId missing = 0;
+            while (!is_due(missing)) ++missing;
+            here = run.insert(here, missing);
+        }
+        fire(net, marking, *here);
+    }
+    return run;
 }
 
 } // namespace chorvet::calculus::tokens
