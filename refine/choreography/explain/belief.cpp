@@ -102,7 +102,7 @@ std::optional<std::size_t> first_not_commuting(const lts::Lts& peer, lts::State 
 } // namespace
 
 std::optional<Reordering> first_harmful_reordering(const ChoreographyModel& model, std::span<const Action> run,
-                                                   std::optional<calculus::PeerId> only) {
+                                                   calculus::PeerId only) {
     std::vector<lts::State> states(model.peers.size());
     std::vector<std::vector<std::size_t>> on_the_way(model.peers.size()); // To each peer, oldest first.
     const auto advance = [&](calculus::PeerId peer, Label label) {
@@ -121,7 +121,7 @@ std::optional<Reordering> first_harmful_reordering(const ChoreographyModel& mode
         std::vector<std::size_t>& pending = on_the_way[peer];
         const auto own = std::ranges::find(pending, action.label, [&](std::size_t sent) { return run[sent].label; });
         const std::size_t early = action.is_receive ? *own : place;
-        if (only.value_or(peer) == peer)
+        if (peer == only)
             if (const auto late =
                     first_not_commuting(model.peers[peer], states[peer], run, {pending.begin(), own}, early))
                 return Reordering{*late, early, action.is_receive};

@@ -28,9 +28,9 @@ struct Reordering {
     bool overtakes = false;
 };
 
-// The first that leaves a peer, or the given one, in another state than the order of sending would. Without one, every
-// peer acts as it would if messages took no time.
+// The first that leaves the peer in another state than the order of sending would. Without one, the peer
+// acts as it would if messages took no time.
 std::optional<Reordering> first_harmful_reordering(const ChoreographyModel& model, std::span<const Action> run,
-                                                   std::optional<calculus::PeerId> only);
+                                                   calculus::PeerId only);
 
 } // namespace chorvet::refine

@@ -1,13 +1,13 @@
 // A peer goes wrong for one of two reasons. Either the network showed it messages in another order than they were sent,
-// or it would not know enough even if they took no time. For the second, the run that the peer believes in is compared
-// with the real one: the peer assumes a message that was not sent, misses one that was, or has only the times wrong.
+// or it would not know enough even if they took no time. The diagram's graph and the run that the peer believes in
+// suggest causes. Each function here returns one only when the choreography's behaviour on the real run confirms all
+// that its words claim; docs/causes.md lists the claims. `lost-track` claims no more than the replay has shown.
 #include "refine/choreography/explain/diagnose.hpp"
 
-#include "calculus/terms/inspect.hpp"
 #include "refine/choreography/explain/belief.hpp"
+#include "refine/choreography/explain/rivals.hpp"
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 namespace chorvet::refine {
@@ -19,98 +19,100 @@ using calculus::Origin;
 using calculus::PeerId;
 using lts::Label;
 
+// A sender that waits for any one of more messages than this gets the general cause.
+constexpr std::size_t most_awaited_messages = 16;
+
 class Diagnoser {
 public:
-    Diagnoser(const ChoreographyModel& model, const FlowGraph& graph, Comm comm, const Violation& violation,
-              Replayed& replayed, lts::Budget& budget)
-        : model_(model), alphabet_(model.choreography.alphabet), graph_(graph), rules_(model.choreography), comm_(comm),
-          fault_(violation.fault), run_(violation.run),
-          allowed_(std::span(run_).first(run_.size() - (violation.ends_in_forbidden_event() ? 1 : 0))),
-          replayed_(replayed), budget_(budget) {}
+    Diagnoser(const Evidence& evidence, lts::Budget& budget)
+        : evidence_(evidence), model_(evidence.model), alphabet_(evidence.alphabet()), graph_(evidence.graph),
+          lower_(evidence.lower), upper_(evidence.upper), rules_(model_.choreography), fault_(evidence.violation.fault),
+          run_(evidence.violation.run), allowed_(evidence.allowed), budget_(budget) {}
 
-    Diagnosis run() {
-        if (fault_ == Fault::unexpected_message) return unexpected_message();
-        const bool is_stuck = fault_ == Fault::refusal || fault_ == Fault::cannot_complete;
-        if (!is_stuck)
-            if (auto found = neglected_message()) return std::move(*found);
-        if (const auto reordering = reordering_at(std::nullopt)) return reordered(*reordering);
-        if (fault_ == Fault::early_completion) return rules_.unseen_end(running_timer());
-        return rules_.lost_track(last_send([](Sending /*any*/) { return true; }));
+    // The forbidden message, at the task that its sender takes it for.
+    Sending recall_belief() {
+        const PeerId peer = alphabet_.message(run_.back().label).from;
+        believed_ = believed_run(model_, peer, history_of(model_, evidence_.comm, peer, run_), allowed_,
+                                 evidence_.replayed.origins, budget_);
+        const Sending sent = believed_.back();
+        believed_.pop_back();
+        return sent;
+    }
+
+    Diagnosis unexpected_message(Sending sent) const {
+        const auto reordering = evidence_.is_uninformed(sent) ? std::nullopt : reordering_at(sender(sent));
+        if (reordering && reordering->early + 1 < run_.size())
+            if (auto found = reordered(*reordering)) return std::move(*found);
+        const auto mistaken = mistaken_message(sent);
+        const auto withdrawal = withdrawal_of(sent);
+        const bool is_by_message = withdrawal && run_[*withdrawal].is_send();
+        if (withdrawal && !is_by_message)
+            if (auto found = mistimed(sent, Mistiming::late)) return std::move(*found);
+        if (is_by_message)
+            if (auto found = diagnose_rivals(evidence_, sent, *withdrawal, mistaken))
+                return blaming(std::move(*found), *withdrawal);
+        if (reordering && reordering->early + 1 == run_.size())
+            if (auto found = diagnose_rivals(evidence_, sent, reordering->late, mistaken))
+                return blaming(std::move(*found), reordering->late);
+        if (is_by_message && upper_.has(run_[*withdrawal].label) && evidence_.is_unknown_to(sender(sent), *withdrawal))
+            return blaming(rules_.ruled_out(sent, at(*withdrawal)), *withdrawal);
+        if (auto found = ignorance(sent, mistaken)) return std::move(*found);
+        if (reordering && reordering->early + 1 == run_.size() && upper_.has(run_[reordering->late].label))
+            return blaming(rules_.unread_message(sent, at(reordering->late)), reordering->late);
+        return rules_.lost_track(fault_, sent);
+    }
+
+    Diagnosis other_fault() const {
+        const bool is_stuck = !evidence_.violation.ends_in_forbidden_event();
+        const std::vector<Sending> neglected = is_stuck ? std::vector<Sending>{} : neglected_messages();
+        for (const Sending sent : neglected)
+            if (auto found = neglect_of(sent)) return std::move(*found);
+        for (PeerId peer = 0; peer < model_.peers.size(); ++peer)
+            if (auto found = led_astray(peer)) return std::move(*found);
+        if (fault_ == Fault::early_completion)
+            if (const auto timer = last_timer()) return rules_.unseen_end(*timer);
+        if (!is_stuck) return rules_.lost_track(fault_, neglected.empty() ? std::nullopt : std::optional(neglected[0]));
+        const auto last = evidence_.last_place([](std::size_t /*any*/) { return true; });
+        return rules_.lost_track(fault_, last ? std::optional(at(*last)) : std::nullopt);
     }
 
 private:
-    Sending at(std::size_t place) const { return {run_[place].label, replayed_.origins[place]}; }
-    PeerId sender(Sending sending) const { return alphabet_.message(sending.label).from; }
+    Sending at(std::size_t place) const { return evidence_.at(place); }
+    PeerId sender(Sending sending) const { return evidence_.sender(sending); }
+    static bool any_element(Origin /*any*/) { return true; }
+    static bool is_waiting(Label label) { return label == calculus::tock; }
 
-    static Diagnosis blaming(Diagnosis diagnosis, std::size_t place) {
+    static Diagnosis blaming(Diagnosis diagnosis, std::optional<std::size_t> place) {
         diagnosis.blamed = place;
         return diagnosis;
     }
 
-    template <class Test>
-    std::optional<std::size_t> last_place(const Test& fits) const {
-        for (std::size_t place = allowed_.size(); place-- > 0;)
-            if (run_[place].is_send() && fits(at(place))) return place;
-        return std::nullopt;
+    std::optional<Reordering> reordering_at(PeerId peer) const {
+        return evidence_.comm == Comm::sync ? std::nullopt : first_harmful_reordering(model_, run_, peer);
     }
 
-    template <class Test>
-    std::optional<Sending> last_send(const Test& fits) const {
-        const auto place = last_place(fits);
-        return place ? std::optional(at(*place)) : std::nullopt;
-    }
-
-    std::optional<Reordering> reordering_at(std::optional<PeerId> peer) const {
-        return comm_ == Comm::sync ? std::nullopt : first_harmful_reordering(model_, run_, peer);
-    }
-
-    Diagnosis reordered(const Reordering& reordering) const {
+    std::optional<Diagnosis> reordered(const Reordering& reordering) const {
         const Sending late = at(reordering.late);
-        if (!reordering.overtakes) return rules_.crossing(late, at(reordering.early));
-        const bool is_stuck = allowed_.size() == run_.size();
-        return rules_.overtaking(late, at(reordering.early),
-                                 is_stuck && std::ranges::count(replayed_.end.in_transit, late.label) > 0);
+        const Sending early = at(reordering.early);
+        if (!upper_.has(late.label) || !upper_.has(early.label)) return std::nullopt;
+        if (!reordering.overtakes) return rules_.crossing(late, early);
+        const bool is_never_read = allowed_.size() == run_.size() && evidence_.is_in_transit(reordering.late) &&
+                                   !can_still_receive(late.label);
+        return rules_.overtaking(late, early, is_never_read);
     }
 
-    // The state that the peer would be in if every message were received as it is sent.
-    lts::State informed_state(PeerId peer) const {
-        lts::State state = 0;
-        for (const Label label : history_of(model_, Comm::sync, peer, without_receives()))
-            state = model_.peers[peer].step(state, label);
-        return state;
+    bool can_still_receive(Label message) const {
+        const PeerId peer = alphabet_.message(message).to;
+        const auto history = history_of(model_, evidence_.comm, peer, allowed_);
+        return upper_.path(upper_.believed(peer, history), message, [](Label /*any*/) { return true; }).has_value();
     }
 
-    Run without_receives() const {
-        Run sends;
-        std::ranges::copy_if(allowed_, std::back_inserter(sends),
-                             [](const Action& action) { return !action.is_receive; });
-        return sends;
+    std::optional<Diagnosis> led_astray(PeerId peer) const {
+        const auto reordering = evidence_.is_astray(peer) ? reordering_at(peer) : std::nullopt;
+        return reordering ? reordered(*reordering) : std::nullopt;
     }
 
-    Diagnosis unexpected_message() {
-        const PeerId peer = alphabet_.message(run_.back().label).from;
-        believed_ =
-            believed_run(model_, peer, history_of(model_, comm_, peer, run_), allowed_, replayed_.origins, budget_);
-        const Sending sent = believed_.back();
-        believed_.pop_back();
-        replayed_.origins.back() = sent.origin;
-
-        const bool is_uninformed = model_.peers[peer].step(informed_state(peer), sent.label) != lts::no_state;
-        const auto reordering = is_uninformed ? std::nullopt : reordering_at(peer);
-        if (reordering && reordering->early + 1 < run_.size()) return reordered(*reordering);
-        if (const auto place = withdrawal_of(sent)) {
-            if (run_[*place].label == calculus::tock)
-                return rules_.unseen_clock(sent, starter_of(sent), Mistiming::late);
-            if (auto found = rivalry(sent, at(*place))) return blaming(std::move(*found), *place);
-        }
-        if (reordering && !assumed_message(peer)) {
-            auto found = rivalry(sent, at(reordering->late));
-            return blaming(found ? std::move(*found) : reordered(*reordering), reordering->late);
-        }
-        return ignorance(sent);
-    }
-
-    // The place of the step that ruled the message out, if it was allowed since its sender last took part in one.
+    // The place of the step that ruled the message out, if it was allowed since its sender last sent one.
     std::optional<std::size_t> withdrawal_of(Sending sent) const {
         const lts::Lts& automaton = model_.specification.automaton();
         std::optional<std::size_t> withdrawal;
@@ -126,69 +128,6 @@ private:
         return withdrawal;
     }
 
-    std::optional<Origin> first_on(const Way& way, const std::function<bool(const calculus::Placing&)>& fits) const {
-        const auto found = std::ranges::find_if(way, [&](Origin origin) { return fits(graph_[origin]); });
-        return found == way.end() ? std::nullopt : std::optional(*found);
-    }
-
-    // Two messages of different senders, of which the first rules out the second.
-    std::optional<Diagnosis> rivalry(Sending sent, Sending rival) const {
-        const auto parting = graph_.parting(sent.origin, rival.origin);
-        const bool is_decision = parting && parting->split.kind != Split::Kind::fork;
-        const auto terminate = graph_.terminate_after(rival.origin);
-        if (terminate && (!is_decision || parting->split.kind == Split::Kind::inclusive))
-            return rules_.unseen_termination(sent, rival, *terminate);
-        if (auto found = mistaken_message(sent)) return found;
-        if (!parting) return std::nullopt;
-        if (!is_decision) {
-            const auto passed = first_on(parting->to_second, [](auto& at) { return at.feeds == GateKind::terminate; });
-            return passed ? std::optional(rules_.unseen_termination(sent, rival, *passed)) : std::nullopt;
-        }
-        const auto is_task = [](const calculus::Placing& placing) {
-            return placing.kind == calculus::Placing::Kind::task;
-        };
-        const auto own_start = first_on(parting->to_first, is_task);
-        const auto rival_start = first_on(parting->to_second, is_task);
-        if (own_start && rival_start && own_start != rival_start)
-            if (const auto label = graph_.common_message(*own_start, *rival_start))
-                return rules_.ambiguous_message(sent, {*label, *rival_start}, *own_start);
-        const Split split = parting->split;
-        if (split.kind == Split::Kind::race || split.kind == Split::Kind::boundary) {
-            const auto is_wait = [&](const calculus::Placing& placing) {
-                return split.kind == Split::Kind::race ? placing.kind == calculus::Placing::Kind::wait
-                                                       : placing.host == split.origin;
-            };
-            if (const auto timer = first_on(parting->to_second, is_wait))
-                return rules_.timeout_race(sent, rival, split, *timer, false);
-            if (const auto timer = first_on(parting->to_first, is_wait))
-                return rules_.timeout_race(sent, rival, split, *timer, true);
-        }
-        const auto is_open_join = [](const calculus::Placing& placing) {
-            return placing.gathers == GateKind::join_some;
-        };
-        if (split.kind == Split::Kind::inclusive) {
-            if (const auto join = first_on(parting->to_second, is_open_join))
-                return rules_.open_join(rival, sent, split, *join);
-            if (const auto join = first_on(parting->to_first, is_open_join))
-                return rules_.open_join(sent, rival, split, *join);
-        }
-        const auto after_sent = silent_way(sent, rival);
-        const auto after_rival = silent_way(rival, sent);
-        if (split.kind == Split::Kind::race || after_sent.has_value() == after_rival.has_value())
-            return rules_.two_owners(sent, rival, split);
-        const Sending extra = after_sent ? sent : rival;
-        const bool repeats =
-            extra.origin == split.origin ||
-            std::ranges::count(after_sent ? *after_sent : after_rival.value_or(Way{}), split.origin) > 0;
-        return rules_.optional_message(after_sent ? rival : sent, extra, split, repeats);
-    }
-
-    // A way from one message to the other on which the other's sender has no say.
-    std::optional<Way> silent_way(Sending from, Sending to) const {
-        if (graph_.sends(sender(to), from.origin) && !graph_[from.origin].repeats) return std::nullopt;
-        return graph_.way(from.origin, to.origin, [&](Origin origin) { return !graph_.sends(sender(to), origin); });
-    }
-
     // The sender's last message was one of several that look alike, and it has taken it for another.
     std::optional<Diagnosis> mistaken_message(Sending sent) const {
         const auto is_seen = [&](Sending step) {
@@ -196,129 +135,249 @@ private:
         };
         const auto seen = std::find_if(believed_.rbegin(), believed_.rend(), is_seen);
         if (seen == believed_.rend()) return std::nullopt;
-        const auto is_alike = [&](Sending step) { return step.label == seen->label; };
-        const auto real = last_send(is_alike);
-        if (!real || last_send([&](Sending step) { return is_alike(step) && step.origin == seen->origin; }))
+        const auto real = evidence_.last_place([&](std::size_t place) { return at(place).label == seen->label; });
+        if (!real || at(*real).origin == seen->origin || evidence_.is_unknown_to(sender(sent), *real) ||
+            !only_other_leads_to(evidence_, at(*real), seen->origin, sent))
             return std::nullopt;
-        return rules_.ambiguous_message(sent, *real, seen->origin);
+        return rules_.ambiguous_message(sent, at(*real), seen->origin);
     }
 
-    // How much more often each message that the peer does not see was sent than it believes.
-    std::map<Label, int> surplus(PeerId peer) const {
-        std::map<Label, int> counts;
-        for (const Action& action : allowed_)
-            if (action.is_send() && !alphabet_.sees(peer, action.label)) ++counts[action.label];
-        for (const Sending& step : believed_)
-            if (step.label >= first_message && !alphabet_.sees(peer, step.label)) --counts[step.label];
-        return counts;
-    }
-
-    std::optional<Sending> assumed_message(PeerId peer) const {
-        auto counts = surplus(peer);
-        for (const Sending& step : std::views::reverse(believed_))
-            if (counts[step.label] < 0) return step;
-        return std::nullopt;
-    }
-
-    Diagnosis ignorance(Sending sent) const {
-        const PeerId peer = sender(sent);
-        const auto assumed = assumed_message(peer);
-        const auto decision = graph_.decision_before(sent.origin, peer);
-        if (!decision)
-            if (auto found = mistaken_message(sent)) return std::move(*found);
-        auto counts = surplus(peer);
-        const auto elsewhere = last_place([&](Sending step) {
-            if (counts[step.label] <= 0 || !decision) return false;
-            const auto parting = graph_.parting(sent.origin, step.origin);
-            return parting && parting->split.origin == decision->origin;
-        });
-        if (decision && elsewhere)
-            return blaming(rules_.unheard_decision(sent, *decision, at(*elsewhere), false), *elsewhere);
-        if (assumed) {
-            // The message was sent, but with other values than the peer assumes.
-            const auto carrier =
-                last_place([&](Sending step) { return step.origin == assumed->origin && counts[step.label] > 0; });
-            if (decision && carrier)
-                return blaming(rules_.unheard_decision(sent, *decision, at(*carrier), false), *carrier);
-            const auto any = [](Origin /*any*/) { return true; };
-            const auto is_outside = [&](Origin origin) { return decision && origin != decision->origin; };
-            // A message from before the decision is missed whichever branch is taken.
-            if (decision && graph_.way(decision->origin, assumed->origin, any) &&
-                graph_.way(assumed->origin, sent.origin, is_outside))
-                return rules_.unheard_decision(sent, *decision, assumed, false);
-            if (const auto join = join_between(assumed->origin, sent.origin))
-                return rules_.unseen_join(sent, *assumed, *join);
-            return rules_.unseen_step(sent, *assumed);
+    std::optional<Diagnosis> ignorance(Sending sent, const std::optional<Diagnosis>& mistaken) const {
+        const auto splits = graph_.unseen_decisions(sent.origin, sender(sent));
+        if (mistaken && splits.empty()) return mistaken;
+        const Awaited awaited = awaited_by(sent);
+        if (evidence_.is_uninformed(sent))
+            if (auto found = wrong_branch(sent, splits, awaited)) return found;
+        if (!awaited.one_of.empty()) {
+            const bool is_certain = awaited.one_of.size() == 1 && !awaited.has_other_ways;
+            const auto join = is_certain ? join_between(awaited.one_of.front().origin, sent.origin) : std::nullopt;
+            return join ? rules_.unseen_join(sent, awaited.one_of.front(), *join) : rules_.unseen_step(sent, awaited);
         }
-        const bool has_waited = std::ranges::count(allowed_, calculus::tock, &Action::label) > 0;
-        if (has_waited) return rules_.unseen_clock(sent, starter_of(sent), Mistiming::early);
-        if (decision) return rules_.unheard_decision(sent, *decision, std::nullopt, false);
-        return rules_.unseen_order(sent);
+        if (lower_.path(evidence_.lower_states.back(), sent.label, evidence_.unseen_by(sender(sent))))
+            if (auto found = mistimed(sent, Mistiming::early)) return found;
+        if (mistaken) return mistaken;
+        return has_only_the_order_wrong(sent) ? std::optional(rules_.unseen_order(sent)) : std::nullopt;
+    }
+
+    // The last unseen messages before `sent` can come. One of them is on every path to it on which its sender sees
+    // nothing, and none is needless for that. A message that time alone puts first, on a side branch, does not count.
+    Awaited awaited_by(Sending sent) const {
+        const StateSet& now = evidence_.upper_states.back();
+        const LabelTest unseen = evidence_.unseen_by(sender(sent));
+        std::vector<Sending> cut;
+        const auto is_not_cut = [&](Label label) {
+            return label == calculus::tock ||
+                   std::ranges::none_of(cut, [&](Sending step) { return is_same_but_for_values(step.label, label); });
+        };
+        const auto path_round_cut = [&] {
+            return upper_.path(now, sent.label, [&](Label label) { return unseen(label) && is_not_cut(label); });
+        };
+        while (const auto path = path_round_cut()) {
+            const auto last = std::find_if(path->rbegin() + 1, path->rend(), [&](Sending step) {
+                return step.label >= first_message && graph_.way(step.origin, path->back().origin, any_element);
+            });
+            if (last == path->rend() || cut.size() == most_awaited_messages) return {};
+            cut.push_back(*last);
+        }
+        for (std::size_t count = cut.size(); count > 0 && cut.size() > 1; --count) {
+            const Sending tried = cut.front();
+            cut.erase(cut.begin());
+            if (path_round_cut()) cut.push_back(tried);
+        }
+        std::ranges::sort(cut, {}, &Sending::origin);
+        return {.one_of = cut, .has_other_ways = !cut.empty() && upper_.path(now, sent.label, is_not_cut)};
+    }
+
+    bool is_same_but_for_values(Label one, Label other) const {
+        const calculus::Message& left = alphabet_.message(one);
+        const calculus::Message& right = alphabet_.message(other);
+        return left.from == right.from && left.to == right.to && left.name == right.name;
     }
 
     std::optional<Origin> join_between(Origin from, Origin to) const {
-        const auto way = graph_.way(from, to, [&](Origin origin) { return !graph_.is_task(origin); });
-        return first_on(way.value_or(Way{}), [](const calculus::Placing& placing) {
-            return placing.gathers == GateKind::join || placing.gathers == GateKind::join_some;
+        const Way way = graph_.way(from, to, [&](Origin origin) { return !graph_.is_task(origin); }).value_or(Way{});
+        const auto join = std::ranges::find_if(way, [&](Origin origin) {
+            return graph_[origin].gathers == GateKind::join || graph_[origin].gathers == GateKind::join_some;
         });
+        return join == way.end() ? std::nullopt : std::optional(*join);
     }
 
-    // The last message on the way to this one, if its sender does not see it.
-    std::optional<Sending> starter_of(Sending sent) const {
-        return last_send([&](Sending step) {
-            return !alphabet_.sees(sender(sent), step.label) &&
-                   graph_.way(step.origin, sent.origin, [&](Origin origin) { return !graph_.is_task(origin); });
+    // The split at which the way to `elsewhere` leaves that to `sent`, if it is one of `splits`.
+    std::optional<Split> split_towards(Origin elsewhere, Sending sent, const std::vector<Split>& splits) const {
+        const auto parting = graph_.parting(sent.origin, elsewhere);
+        if (!parting || std::ranges::count(splits, parting->split) == 0) return std::nullopt;
+        return graph_.can_leave_out(parting->split, sent, any_element) ? std::optional(parting->split) : std::nullopt;
+    }
+
+    // The decision by which those of `states` that do not lead to `sent` have come about. They stand on another of its
+    // branches, or that branch has ended.
+    std::optional<Split> decision_against(Sending sent, const std::vector<Split>& splits,
+                                          const StateSet& states) const {
+        const StateSet without = upper_.cut_off(states, sent.label, evidence_.unseen_by(sender(sent)));
+        if (without.empty()) return std::nullopt;
+        for (const calculus::Event& event : upper_.due(without))
+            if (event.label != calculus::done)
+                if (const auto split = split_towards(event.origin, sent, splits)) return split;
+        const auto ending = std::ranges::find_if(splits, [&](Split split) {
+            return graph_.can_leave_out(split, sent, [&](Origin origin) { return !graph_.is_task(origin); });
         });
+        return ending == splits.end() ? std::nullopt : std::optional(*ending);
     }
 
-    std::vector<calculus::Event> due() const {
-        std::vector<calculus::Event> events;
-        for (const lts::State state : replayed_.states)
-            std::ranges::copy(due_events(model_.choreography.terms, model_.behaviour.terms[state]),
-                              std::back_inserter(events));
-        return events;
-    }
-
-    std::optional<Origin> running_timer() const {
-        const auto events = due();
-        return events.empty() ? std::nullopt : std::optional(events.front().origin);
-    }
-
-    // The run ends, or time passes, where a message has to be sent.
-    std::optional<Diagnosis> neglected_message() const {
-        const bool is_deadline = fault_ == Fault::missed_deadline;
-        for (const calculus::Event& event : due()) {
-            if (event.label < first_message || (is_deadline && event.interval.closes != 0)) continue;
-            const Sending sent{event.label, event.origin};
-            if (const auto reordering = reordering_at(sender(sent))) return reordered(*reordering);
-            const auto starter = starter_of(sent);
-            if (const auto decision = graph_.decision_before(sent.origin, sender(sent));
-                decision && (!is_deadline || !starter))
-                return rules_.unheard_decision(sent, *decision, starter, true);
-            if (is_deadline) return rules_.unseen_clock(sent, starter, Mistiming::missed);
-            if (starter) return rules_.unseen_step(sent, *starter);
+    // The last place, since the sender last took part in a message, before which `sent` could still come.
+    std::optional<std::size_t> last_chance_of(Sending sent) const {
+        const LabelTest unseen = evidence_.unseen_by(sender(sent));
+        for (std::size_t place = allowed_.size(); place-- > 0;) {
+            if (run_[place].is_receive) continue;
+            if (!unseen(run_[place].label)) break;
+            if (upper_.path(evidence_.upper_states[place], sent.label, unseen)) return place;
         }
         return std::nullopt;
     }
 
+    // A message that was sent with other values than the sender of `sent` assumes.
+    std::optional<std::size_t> unseen_values(Sending sent) const {
+        return evidence_.last_place([&](std::size_t place) {
+            const Sending real = at(place);
+            const auto assumed = std::find_if(believed_.rbegin(), believed_.rend(), [&](Sending step) {
+                return step.label >= first_message && is_same_but_for_values(step.label, real.label);
+            });
+            return !alphabet_.sees(sender(sent), real.label) && assumed != believed_.rend() &&
+                   assumed->label != real.label;
+        });
+    }
+
+    std::optional<Diagnosis> wrong_branch(Sending sent, const std::vector<Split>& splits,
+                                          const Awaited& awaited) const {
+        if (splits.empty()) return std::nullopt;
+        const StateSet& now = evidence_.upper_states.back();
+        if (upper_.path(now, sent.label, evidence_.unseen_by(sender(sent)))) return open_branch(sent, splits, awaited);
+        auto witness = last_chance_of(sent);
+        if (witness && !run_[*witness].is_send()) return std::nullopt;
+        auto split = witness ? split_towards(at(*witness).origin, sent, splits) : std::nullopt;
+        if (!split) split = decision_against(sent, splits, witness ? evidence_.upper_states[*witness + 1] : now);
+        if (!split) return std::nullopt;
+        if (!witness) witness = unseen_values(sent);
+        const auto shown = witness ? std::optional(at(*witness)) : std::nullopt;
+        return blaming(rules_.unheard_decision(sent, *split, shown, Misstep::wrong_branch), witness);
+    }
+
+    // The run has not shown yet which branch is taken. A message from before the decision is missed on all of them, and
+    // so is the better cause.
+    std::optional<Diagnosis> open_branch(Sending sent, const std::vector<Split>& splits, const Awaited& awaited) const {
+        if (awaited.one_of.empty()) return std::nullopt;
+        const auto unseen = [&](Label label) { return !alphabet_.sees(sender(sent), label); };
+        const auto split = decision_against(sent, splits, upper_.reach(evidence_.upper_states.back(), unseen));
+        if (!split) return std::nullopt;
+        const Sending first = awaited.one_of.front();
+        if (!graph_.way(split->origin, first.origin, any_element) ||
+            !graph_.way(first.origin, sent.origin, [&](Origin origin) { return origin != split->origin; }))
+            return std::nullopt;
+        return rules_.unheard_decision(sent, *split, first, Misstep::open_branch);
+    }
+
+    // The run would be allowed if messages that the sender does not see had been sent at other times. The clock's
+    // starter is one right before `sent`, without whose moving it would not be.
+    std::optional<Diagnosis> mistimed(Sending sent, Mistiming mistiming) const {
+        if (!model_.choreography.tick) return std::nullopt;
+        const auto is_unseen = [&](std::size_t place) { return !alphabet_.sees(sender(sent), run_[place].label); };
+        const Label last = run_.back().label;
+        if (!lower_.allows_at_other_times(allowed_, last, is_unseen)) return std::nullopt;
+        auto starter = evidence_.last_place([&](std::size_t place) {
+            return is_unseen(place) &&
+                   graph_.way(at(place).origin, sent.origin, [&](Origin origin) { return !graph_.is_task(origin); });
+        });
+        if (starter && lower_.allows_at_other_times(
+                           allowed_, last, [&](std::size_t place) { return place != starter && is_unseen(place); }))
+            starter.reset();
+        return rules_.unseen_clock(sent, starter ? std::optional(at(*starter)) : std::nullopt, mistiming);
+    }
+
+    // The run that the sender believes in has the very messages of the real one, and it does not see some of them.
+    bool has_only_the_order_wrong(Sending sent) const {
+        std::vector<Label> real;
+        std::vector<Label> assumed;
+        for (const Action& action : allowed_)
+            if (action.is_send()) real.push_back(action.label);
+        for (const Sending& step : believed_)
+            if (step.label >= first_message) assumed.push_back(step.label);
+        return evidence_.is_uninformed(sent) && real != assumed && std::ranges::is_permutation(real, assumed);
+    }
+
+    // The run ends, or time passes, where these have to be sent.
+    std::vector<Sending> neglected_messages() const {
+        std::vector<Sending> messages;
+        const StateSet& now = evidence_.lower_states.back();
+        const bool is_deadline = fault_ == Fault::missed_deadline;
+        for (const calculus::Event& event : lower_.due(now))
+            if (event.label >= first_message && upper_.has(event.label) &&
+                (is_deadline ? event.interval.closes == 0 && lower_.allows(now, event.label)
+                             : lower_.path(now, event.label, is_waiting).has_value()))
+                messages.push_back({event.label, event.origin});
+        return messages;
+    }
+
+    std::optional<Diagnosis> neglect_of(Sending sent) const {
+        const PeerId peer = sender(sent);
+        if (evidence_.is_astray(peer)) return led_astray(peer);
+        if (fault_ == Fault::missed_deadline) {
+            // A sender that knows of its deadline is not at fault.
+            if (model_.peers[peer].step(evidence_.informed_state(peer), calculus::tock) == lts::no_state)
+                return std::nullopt;
+            if (auto found = mistimed(sent, Mistiming::missed)) return found;
+        }
+        const auto splits = graph_.unseen_decisions(sent.origin, peer);
+        if (splits.empty()) return std::nullopt;
+        Run sends;
+        std::ranges::copy_if(allowed_, std::back_inserter(sends), [](const Action& one) { return !one.is_receive; });
+        const auto split =
+            decision_against(sent, splits, upper_.believed(peer, history_of(model_, Comm::sync, peer, sends)));
+        if (!split) return std::nullopt;
+        const auto witness = evidence_.last_place([&](std::size_t place) {
+            const Origin task = at(place).origin;
+            return !alphabet_.sees(peer, run_[place].label) &&
+                   graph_.way(task, sent.origin, [&](Origin origin) { return !graph_.is_task(origin); });
+        });
+        return rules_.unheard_decision(sent, *split, witness ? std::optional(at(*witness)) : std::nullopt,
+                                       Misstep::omission);
+    }
+
+    // A timer that is running, where only waiting is left before the end.
+    std::optional<Origin> last_timer() const {
+        const auto path = lower_.path(evidence_.lower_states.back(), calculus::done, is_waiting);
+        if (!path) return std::nullopt;
+        const auto events = lower_.due(evidence_.lower_states.back());
+        const auto timer = std::ranges::find_if(*path, [&](Sending step) {
+            return step.label == lts::silent && graph_[step.origin].delay &&
+                   std::ranges::count(events, step.origin, &calculus::Event::origin) > 0;
+        });
+        return timer == path->end() ? std::nullopt : std::optional(timer->origin);
+    }
+
+    const Evidence& evidence_;
     const ChoreographyModel& model_;
     const calculus::Alphabet& alphabet_;
     const FlowGraph& graph_;
+    const Futures& lower_;
+    const Futures& upper_;
     Rules rules_;
-    Comm comm_;
     Fault fault_;
     const Run& run_;
-    std::span<const Action> allowed_; // The run without its forbidden event.
-    Replayed& replayed_;
+    std::span<const Action> allowed_;
     lts::Budget& budget_;
     std::vector<Sending> believed_; // By the sender of a forbidden message, up to that message.
 };
 
 } // namespace
 
-Diagnosis diagnose(const ChoreographyModel& model, const FlowGraph& graph, Comm comm, const Violation& violation,
-                   Replayed& replayed, lts::Budget& budget) {
-    return Diagnoser(model, graph, comm, violation, replayed, budget).run();
+Diagnosis diagnose(const Bounds& bounds, Comm comm, const Violation& violation, Replayed& replayed,
+                   lts::Budget& budget) {
+    const Evidence evidence(bounds, comm, violation, replayed);
+    Diagnoser diagnoser(evidence, budget);
+    if (violation.fault != Fault::unexpected_message) return diagnoser.other_fault();
+    const Sending sent = diagnoser.recall_belief();
+    replayed.origins.back() = sent.origin;
+    return diagnoser.unexpected_message(sent);
 }
 
 } // namespace chorvet::refine

@@ -48,10 +48,7 @@ FlowGraph::FlowGraph(const ChoreographyModel& model)
         for (const lts::Edge& edge : system.edges(state)) {
             if (edge.label < calculus::first_message) continue;
             auto& labels = messages_[model.behaviour.origins[system.index_of(edge)]];
-            const auto same_sender = [&](lts::Label label) {
-                return alphabet_.message(label).from == alphabet_.message(edge.label).from;
-            };
-            if (std::ranges::none_of(labels, same_sender)) labels.push_back(edge.label);
+            if (std::ranges::count(labels, edge.label) == 0) labels.push_back(edge.label);
         }
     }
 }
@@ -65,9 +62,10 @@ bool FlowGraph::takes_part(calculus::PeerId peer, Origin task) const {
     return std::ranges::any_of(messages_[task], [&](lts::Label label) { return alphabet_.sees(peer, label); });
 }
 
-std::optional<lts::Label> FlowGraph::common_message(Origin task, Origin other) const {
-    const auto found = std::ranges::find_first_of(messages_[task], messages_[other]);
-    return found == messages_[task].end() ? std::nullopt : std::optional(*found);
+bool FlowGraph::is_inside(Origin origin, std::optional<Origin> scope) const {
+    auto around = (*this)[origin].scope;
+    while (around && around != scope) around = (*this)[*around].scope;
+    return around == scope;
 }
 
 FlowGraph::Reach FlowGraph::search(const Arrows& arrows, Vertex from,
@@ -137,30 +135,50 @@ std::optional<Parting> FlowGraph::parting(Origin first, Origin second) const {
     return Parting{split_at(*nearest).value_or(Split{}), one.way_back(*nearest), other.way_back(*nearest)};
 }
 
-std::optional<Split> FlowGraph::decision_before(Origin task, calculus::PeerId peer) const {
+FlowGraph::Vertex FlowGraph::vertex_of(Split split) const {
+    if (split.kind == Split::Kind::boundary) return entry(split.origin);
+    if (split.kind != Split::Kind::starts) return exit(split.origin);
+    const auto scope = (*this)[split.origin].scope;
+    return scope ? entry(*scope) : root();
+}
+
+std::vector<Split> FlowGraph::unseen_decisions(Origin task, calculus::PeerId peer) const {
     const Reach unseen = search(backward_, entry(task), [&](Vertex vertex) {
         return vertex == root() || vertex == entry(vertex / 2) || !takes_part(peer, vertex / 2);
     });
-    const Reach leading = search(backward_, entry(task), [&](Vertex vertex) { return vertex != exit(task); });
-    const auto leads_there = [&](Vertex vertex) { return leading.has(vertex); };
-    for (const Vertex vertex : unseen.order) {
-        const auto split = split_at(vertex);
-        if (!split || split->kind == Split::Kind::fork || split->origin == task) continue;
-        const bool can_avoid = !std::ranges::all_of(forward_[vertex], leads_there);
-        const bool can_skip =
-            split->kind == Split::Kind::inclusive && std::ranges::none_of(unseen.way_back(vertex), [&](Origin origin) {
-                return (*this)[origin].gathers == GateKind::join_some;
-            });
-        const bool can_end = split->kind == Split::Kind::loop_marker && (*this)[split->origin].next.empty();
-        if (can_avoid || can_skip || can_end) return split;
-    }
-    return std::nullopt;
+    std::vector<Split> splits;
+    for (const Vertex vertex : unseen.order)
+        if (const auto split = split_at(vertex); split && split->kind != Split::Kind::fork && split->origin != task)
+            splits.push_back(*split);
+    return splits;
 }
 
-std::optional<calculus::Origin> FlowGraph::terminate_after(Origin task) const {
-    const Reach reach = search(forward_, exit(task), [&](Vertex vertex) { return !is_task(vertex / 2); });
+bool FlowGraph::can_leave_out(Split split, calculus::Flaw::Step sent, const Test& passes) const {
+    const Vertex at = vertex_of(split);
+    if (split.kind == Split::Kind::loop_marker && forward_[at].size() == 1) return true;
+    const auto is_not_split = [&](Vertex vertex) { return vertex != at; };
+    const Reach later = search(forward_, exit(sent.origin), is_not_split);
+    const auto sends_it = [&](Vertex vertex) {
+        return vertex == entry(sent.origin) ||
+               (!later.has(vertex) && std::ranges::count(messages_[vertex / 2], sent.label) > 0);
+    };
+    return std::ranges::any_of(forward_[at], [&](Vertex first) {
+        if (std::ranges::any_of(search(forward_, first, is_not_split).order, sends_it)) return false;
+        const Reach passed = search(forward_, first, [&](Vertex vertex) { return vertex != at && passes(vertex / 2); });
+        return std::ranges::any_of(passed.order, [&](Vertex vertex) {
+            return vertex == at || (passes(vertex / 2) && forward_[vertex].empty());
+        });
+    });
+}
+
+std::optional<calculus::Origin> FlowGraph::terminate_after(Origin task, Origin stopped) const {
+    const Reach reach = search(forward_, exit(task), [&](Vertex vertex) {
+        return !is_task(vertex / 2) && (*this)[vertex / 2].kind != calculus::Placing::Kind::wait;
+    });
     for (const Vertex vertex : reach.order)
-        if ((*this)[vertex / 2].feeds == GateKind::terminate) return vertex / 2;
+        if (const auto& placing = (*this)[vertex / 2];
+            placing.feeds == GateKind::terminate && is_inside(stopped, placing.scope))
+            return vertex / 2;
     return std::nullopt;
 }
 

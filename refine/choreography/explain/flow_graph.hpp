@@ -1,5 +1,5 @@
 // The diagram as a plain graph, to find the gateway at which two messages part or the join that one of them waits at.
-// It only ever names the place of a fault that a run has shown, so it can ignore tokens, time and data.
+// It ignores tokens, time and data, so it only names the place of what the behaviour has confirmed.
 #pragma once
 
 #include "refine/choreography/model.hpp"
@@ -16,6 +16,8 @@ struct Split {
 
     Kind kind = Kind::fork;
     calculus::Origin origin = 0; // For `boundary` the activity, and for `starts` the first start event.
+
+    bool operator==(const Split&) const = default;
 };
 
 // The elements that a path passes between its ends.
@@ -38,7 +40,9 @@ public:
     bool is_task(Origin origin) const { return (*this)[origin].kind == calculus::Placing::Kind::task; }
     bool sends(calculus::PeerId peer, Origin task) const;
     bool takes_part(calculus::PeerId peer, Origin task) const;
-    std::optional<lts::Label> common_message(Origin task, Origin other) const;
+
+    // At any depth. No scope stands for the top level.
+    bool is_inside(Origin origin, std::optional<Origin> scope) const;
 
     // From the end of one element to the start of another, through elements that pass, and through the fewest tasks.
     std::optional<Way> way(Origin from, Origin to, const Test& passes) const;
@@ -46,11 +50,15 @@ public:
     // The nearest split with one way to each.
     std::optional<Parting> parting(Origin first, Origin second) const;
 
-    // The nearest decision that can lead away from the task, and after which the peer sees nothing until the task.
-    std::optional<Split> decision_before(Origin task, calculus::PeerId peer) const;
+    // The decisions after which the peer can come to the task without seeing anything, nearest first.
+    std::vector<Split> unseen_decisions(Origin task, calculus::PeerId peer) const;
 
-    // A terminate event that follows the task with no other task between.
-    std::optional<Origin> terminate_after(Origin task) const;
+    // Whether the split has a branch that does not send the message, at its task or at another in its stead, and that
+    // can come to an end through elements that pass.
+    bool can_leave_out(Split split, calculus::Flaw::Step sent, const Test& passes) const;
+
+    // A terminate event that follows the task at once, and stops the other one.
+    std::optional<Origin> terminate_after(Origin task, Origin stopped) const;
 
 private:
     // Each element has an entry and an exit, which a scope's contents lie between.
@@ -64,6 +72,7 @@ private:
 
     Reach search(const Arrows& arrows, Vertex from, const std::function<bool(Vertex)>& goes_on) const;
     std::optional<Split> split_at(Vertex vertex) const;
+    Vertex vertex_of(Split split) const;
 
     const std::vector<calculus::Source>& sources_;
     const calculus::Alphabet& alphabet_;

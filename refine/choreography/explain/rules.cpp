@@ -28,8 +28,9 @@ Diagnosis Rules::tell(const Words& words, Sending sent, std::optional<Sending> o
         };
         return fmt::format(fmt::runtime(pattern), arg("sent", message(sent.label)),
                            arg("sender", say_.sender(sent.label)), arg("receiver", say_.receiver(sent.label)),
-                           arg("other", message(second)), arg("other_sender", say_.sender(second)),
-                           arg("other_receiver", say_.receiver(second)), arg("place", place));
+                           arg("other", words.other.empty() ? message(second) : words.other),
+                           arg("other_sender", say_.sender(second)), arg("other_receiver", say_.receiver(second)),
+                           arg("place", place));
     };
     const bool are_namesakes =
         say_.message(second) == say_.message(sent.label) && say_.sender(second) != say_.sender(sent.label);
@@ -49,6 +50,11 @@ Diagnosis Rules::tell(const Words& words, Sending sent, std::optional<Sending> o
     return {.cause = std::move(cause), .subjects = {{sent.origin, sender(sent)}}};
 }
 
+std::string Rules::without_values(Sending sending, bool names_sender) const {
+    return fmt::format("{}'{}'", names_sender ? say_.sender(sending.label) + "'s " : "",
+                       choreography_.alphabet.message(sending.label).name);
+}
+
 std::string Rules::split_words(Split split) const {
     switch (split.kind) {
     case Split::Kind::loop_marker: return "the loop marker of " + say_.element(split.origin);
@@ -62,14 +68,41 @@ bool Rules::reaches_sender(Sending rival, Sending sent) const {
     return choreography_.alphabet.message(rival.label).to == sender(sent);
 }
 
-Diagnosis Rules::unseen_step(Sending sent, Sending awaited) const {
-    Diagnosis diagnosis =
-        tell({"unseen-step", "{sender} can send {sent} before {other}",
-              "{sender} has to wait until {other_sender} has sent {other} to {other_receiver}, but takes no part in "
-              "that step.",
-              "let {other_receiver} or {other_sender} tell {sender} to go ahead."},
-             sent, awaited);
-    diagnosis.subjects.emplace_back(awaited.origin, sender(sent));
+Diagnosis Rules::unseen_step(Sending sent, const Awaited& awaited) const {
+    std::vector<std::string> names;
+    std::vector<std::string> steps;
+    for (const Sending step : awaited.one_of) {
+        names.push_back(without_values(step, without_values(step, false) == without_values(sent, false)));
+        steps.push_back(fmt::format("{} has sent {} to {}", say_.sender(step.label), without_values(step, false),
+                                    say_.receiver(step.label)));
+    }
+    const bool is_one = steps.size() == 1;
+    Diagnosis diagnosis = tell(
+        {"unseen-step", "{sender} can send {sent} before {other}",
+         std::string(awaited.has_other_ways ? "Unless it first sends or receives something else, " : "") +
+             "{sender} has to wait until {place}, but takes no part in " + (is_one ? "that step." : "those steps."),
+         is_one ? "let {other_receiver} or {other_sender} tell {sender} to go ahead."
+                : "after each of them, let its receiver or sender tell {sender} to go ahead.",
+         listed(names, "or")},
+        sent, awaited.one_of.front(), {}, listed(steps, "or"));
+    for (const Sending step : awaited.one_of) {
+        if (step.origin != awaited.one_of.front().origin) diagnosis.cause.sites.push_back(say_.site(step.origin));
+        diagnosis.subjects.emplace_back(step.origin, sender(sent));
+    }
+    return diagnosis;
+}
+
+Diagnosis Rules::ruled_out(Sending sent, Sending rival) const {
+    const Words unread{"crossing", "{sent} can cross {other}",
+                       "Once {other_sender} has sent {other}, {sent} is no longer allowed. {sender} has not yet "
+                       "received {other} when it sends {sent}.",
+                       "let {other_sender} and {sender} take turns, so that only one of them can send at a time."};
+    const Words unseen{"unseen-step", "{sender} can send {sent} after {other}",
+                       "Once {other_sender} has sent {other}, {sent} is no longer allowed. {sender} takes no part in "
+                       "that step.",
+                       "let {other_sender} wait for {sender} to agree before it sends {other}."};
+    Diagnosis diagnosis = tell(reaches_sender(rival, sent) ? unread : unseen, sent, rival);
+    diagnosis.subjects.push_back(pair_of(sent, rival));
     return diagnosis;
 }
 
@@ -83,9 +116,10 @@ Diagnosis Rules::unseen_order(Sending sent) const {
 Diagnosis Rules::unseen_join(Sending sent, Sending awaited, Origin join) const {
     Diagnosis diagnosis =
         tell({"unseen-join", "{sender} can send {sent} before {other}",
-              "{sender} has to wait for every branch at {place}, but does not see the one in which {other_sender} "
-              "sends {other} to {other_receiver}.",
-              "let {other_receiver} or {other_sender} tell {sender} when that branch is over."},
+              "{sender} has to wait for every branch at {place}, but does not see {other_sender} send {other} to "
+              "{other_receiver} on one of them.",
+              "let {other_receiver} or {other_sender} tell {sender} when that branch is over.",
+              without_values(awaited, false)},
              sent, awaited, {join}, say_.element(join));
     diagnosis.subjects.emplace_back(awaited.origin, sender(sent));
     return diagnosis;
@@ -99,16 +133,18 @@ Diagnosis Rules::open_join(Sending onward, Sending extra, Split split, Origin jo
                 onward, extra, {split.origin, join}, split_words(split));
 }
 
-Diagnosis Rules::unheard_decision(Sending sent, Split split, std::optional<Sending> witness, bool is_omitted) const {
-    Diagnosis diagnosis = tell(
-        {"unheard-decision", "{sender} is not told whether to send {sent}",
-         std::string("Whether {sent} is due is decided at {place}. ") +
-             (witness ? "{sender} does not see {other} or anything else that shows the outcome, "
-                      : "Nothing that {sender} sends or receives shows the outcome, ") +
-             (is_omitted ? "so it can stop without sending {sent}." : "so it can send {sent} on the wrong branch."),
-         witness ? "let {other_sender} or {other_receiver} tell {sender} which branch is taken."
-                 : "let the peer that decides tell {sender} which branch is taken."},
-        sent, witness, {split.origin}, split_words(split));
+Diagnosis Rules::unheard_decision(Sending sent, Split split, std::optional<Sending> witness, Misstep misstep) const {
+    const char* effect = misstep == Misstep::omission       ? "so it can fail to send {sent}."
+                         : misstep == Misstep::wrong_branch ? "so it can send {sent} on the wrong branch."
+                                                            : "so it can send {sent} whichever branch is taken.";
+    Diagnosis diagnosis = tell({"unheard-decision", "{sender} is not told whether to send {sent}",
+                                std::string("Whether {sent} is due is decided at {place}. ") +
+                                    (witness ? "{sender} does not see {other} or anything else that shows the outcome, "
+                                             : "Nothing that {sender} sends or receives shows the outcome, ") +
+                                    effect,
+                                witness ? "let {other_sender} or {other_receiver} tell {sender} which branch is taken."
+                                        : "let the peer that decides tell {sender} which branch is taken."},
+                               sent, witness, {split.origin}, split_words(split));
     diagnosis.subjects.emplace_back(split.origin, sender(sent));
     return diagnosis;
 }
@@ -163,12 +199,12 @@ Diagnosis Rules::timeout_race(Sending sent, Sending rival, Split split, Origin t
 }
 
 Diagnosis Rules::unseen_termination(Sending sent, Sending last, Origin terminate) const {
-    Diagnosis diagnosis =
-        tell({"unseen-termination", "{sender} can send {sent} after {other}",
-              "Once {other_sender} has sent {other}, a terminate event has stopped every branch. {sender} cannot "
-              "know that at once, and goes on with its own.",
-              "end that branch with a plain end event, or let {sender} agree to stop before {other} is sent."},
-             sent, last, {terminate});
+    Diagnosis diagnosis = tell(
+        {"unseen-termination", "{sender} can send {sent} after {other}",
+         "Once {other_sender} has sent {other}, a terminate event has stopped the branch of {sent}. {sender} cannot "
+         "know that at once, and goes on.",
+         "end that branch with a plain end event, or let {sender} agree to stop before {other} is sent."},
+        sent, last, {terminate});
     diagnosis.subjects = {{terminate, every_peer}, pair_of(sent, last)};
     return diagnosis;
 }
@@ -213,6 +249,16 @@ Diagnosis Rules::crossing(Sending late, Sending early) const {
     return diagnosis;
 }
 
+Diagnosis Rules::unread_message(Sending sent, Sending unread) const {
+    Diagnosis diagnosis = tell(
+        {"crossing", "{sent} can cross {other}",
+         "{sender} can send {sent} while {other} is on its way to it. With all its messages in hand, it would not.",
+         "let {other_sender} and {sender} take turns, so that only one of them can send at a time."},
+        sent, unread);
+    diagnosis.subjects.push_back(pair_of(sent, unread));
+    return diagnosis;
+}
+
 Diagnosis Rules::ambiguous_message(Sending sent, Sending real, Origin taken_for) const {
     const std::string reader = choreography_.alphabet.sees(sender(sent), real.label) ? "{sender}" : "{other_receiver}";
     const std::string difference =
@@ -226,29 +272,38 @@ Diagnosis Rules::ambiguous_message(Sending sent, Sending real, Origin taken_for)
     return diagnosis;
 }
 
-Diagnosis Rules::unseen_end(std::optional<Origin> wait) const {
-    Diagnosis diagnosis{
-        .cause = {.rule = "unseen-clock",
-                  .headline = "the peers can stop too early",
-                  .explanation = fmt::format("No peer sees when {} starts, so each can take the run to be "
-                                             "over while it is still running.",
-                                             wait ? say_.element(*wait) : "the last timer"),
-                  .advice = "let a peer that sees the step before it send a last message when it fires."},
-        .subjects = {{wait.value_or(0), every_peer}}};
-    if (wait) diagnosis.cause.sites.push_back(say_.site(*wait));
-    return diagnosis;
+Diagnosis Rules::unseen_end(Origin timer) const {
+    return {.cause = {.rule = "unseen-clock",
+                      .headline = "the peers can stop too early",
+                      .explanation = fmt::format("No peer can tell that {} is still running, so each can take the run "
+                                                 "to be over.",
+                                                 say_.element(timer)),
+                      .advice = "let a peer that sees the step before it send a last message when it fires.",
+                      .sites = {say_.site(timer)}},
+            .subjects = {{timer, every_peer}}};
 }
 
-Diagnosis Rules::lost_track(std::optional<Sending> last) const {
-    if (!last)
-        return {.cause = {.rule = "lost-track",
-                          .headline = "the peers disagree about how to start",
-                          .explanation = "What each peer sees fits some run, but no one run fits them all.",
-                          .advice = "let one peer start the run and tell the others."}};
-    return tell({"lost-track", "the peers can lose track of the run after {sent}",
-                 "After {sent}, what each peer has seen fits some run, but no one run fits them all.",
-                 "let {sender} tell the others what comes next."},
-                *last, std::nullopt);
+Diagnosis Rules::lost_track(Fault fault, std::optional<Sending> message) const {
+    Words words{.rule = "lost-track",
+                .advice = message ? "let a peer that knows more of the run tell {sender} what comes next."
+                                  : "let one peer lead the run and tell the others what comes next."};
+    if (fault == Fault::unexpected_message) {
+        words.headline = "{sender} can send {sent} where it is not allowed";
+        words.explanation = "What {sender} has seen also fits another run, in which {sent} is due.";
+    } else if (fault == Fault::early_completion) {
+        words.headline = message ? "{sender} can stop without sending {sent}" : "the peers can stop too early";
+        words.explanation = "What each peer has seen also fits a run that is over, but this one is not.";
+    } else if (fault == Fault::missed_deadline) {
+        words.headline = message ? "the deadline of {sent} can be missed" : "the peers can miss a deadline";
+        words.explanation = "Time must not pass here, but no peer both has a message to send and knows that it must.";
+    } else {
+        words.headline = message ? "the peers can lose track of the run after {sent}" : "the peers can fail to start";
+        words.explanation = std::string("Each peer acts on a run that fits what it has seen, but together they ") +
+                            (fault == Fault::refusal ? "offer less than the choreography." : "can no longer end.");
+        if (message) words.advice = "let {sender} tell the others what comes next.";
+    }
+    if (message) return tell(words, *message, std::nullopt);
+    return {.cause = {words.rule, words.headline, words.explanation, words.advice}};
 }
 
 } // namespace chorvet::refine

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "refine/choreography/explain/flow_graph.hpp"
+#include "refine/choreography/explain/futures.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 
 #include <initializer_list>
@@ -9,9 +10,6 @@
 #include <optional>
 
 namespace chorvet::refine {
-
-// A message at one task.
-using Sending = calculus::Flaw::Step;
 
 // An element, and the peer that is in the dark about it, or `every_peer` for a decision with two owners.
 using Subject = std::pair<calculus::Origin, calculus::PeerId>;
@@ -25,17 +23,27 @@ struct Diagnosis {
 
 enum class Mistiming : std::uint8_t { early, late, missed };
 
+// What a peer does for want of a decision's outcome.
+enum class Misstep : std::uint8_t { wrong_branch, open_branch, omission };
+
+// What a sender has to wait for.
+struct Awaited {
+    std::vector<Sending> one_of; // With any values.
+    bool has_other_ways = false; // Each begins with another step of the sender's own.
+};
+
 class Rules {
 public:
     explicit Rules(const calculus::Choreography& choreography) : choreography_(choreography), say_(choreography) {}
 
-    Diagnosis unseen_step(Sending sent, Sending awaited) const;
+    Diagnosis unseen_step(Sending sent, const Awaited& awaited) const;
+    Diagnosis ruled_out(Sending sent, Sending rival) const;
     Diagnosis unseen_order(Sending sent) const;
     Diagnosis unseen_join(Sending sent, Sending awaited, calculus::Origin join) const;
     Diagnosis open_join(Sending onward, Sending extra, Split split, calculus::Origin join) const;
 
     // `witness` is a message of the decision's branches that the sender does not see.
-    Diagnosis unheard_decision(Sending sent, Split split, std::optional<Sending> witness, bool is_omitted) const;
+    Diagnosis unheard_decision(Sending sent, Split split, std::optional<Sending> witness, Misstep misstep) const;
     Diagnosis optional_message(Sending onward, Sending extra, Split split, bool repeats) const;
     Diagnosis two_owners(Sending sent, Sending rival, Split split) const;
     Diagnosis timeout_race(Sending sent, Sending rival, Split split, calculus::Origin timer,
@@ -45,9 +53,12 @@ public:
 
     Diagnosis overtaking(Sending late, Sending early, bool is_never_read) const;
     Diagnosis crossing(Sending late, Sending early) const;
+    Diagnosis unread_message(Sending sent, Sending unread) const;
     Diagnosis ambiguous_message(Sending sent, Sending real, calculus::Origin taken_for) const;
-    Diagnosis unseen_end(std::optional<calculus::Origin> wait) const;
-    Diagnosis lost_track(std::optional<Sending> last) const;
+    Diagnosis unseen_end(calculus::Origin timer) const;
+
+    // `message` is the one that is forbidden or neglected, or the last of a run that is stuck.
+    Diagnosis lost_track(Fault fault, std::optional<Sending> message) const;
 
 private:
     struct Words {
@@ -55,11 +66,13 @@ private:
         std::string headline;
         std::string explanation;
         std::string advice;
+        std::string other; // What stands for {other}, if not that message with its values.
     };
 
     // The words may name {sent}, {sender}, {receiver}, {other}, {other_sender}, {other_receiver} and {place}.
     Diagnosis tell(const Words& words, Sending sent, std::optional<Sending> other,
                    std::initializer_list<calculus::Origin> sites = {}, const std::string& place = {}) const;
+    std::string without_values(Sending sending, bool names_sender) const;
     std::string split_words(Split split) const;
     calculus::PeerId sender(Sending sending) const { return choreography_.alphabet.message(sending.label).from; }
     bool reaches_sender(Sending rival, Sending sent) const;

@@ -28,15 +28,24 @@ std::size_t trace_index(const Run& run, std::size_t place) {
            static_cast<std::size_t>(std::ranges::count(std::span(run).first(place), calculus::tock, &Action::label));
 }
 
-void add_further_causes(const ChoreographyModel& model, const FlowGraph& graph, Comm comm, Model semantics,
-                        const Diagnosis& first, std::vector<Cause>& causes, lts::Budget& budget) {
+// Samples come in one order where their branches do not, so a model with them has faults that the diagram lacks.
+bool is_real(const Bounds& bounds, const Violation& violation) {
+    if (&bounds.upper == &bounds.lower) return true;
+    if (!violation.ends_in_forbidden_event() || !bounds.upper.has(violation.run.back().label)) return false;
+    return bounds.upper.along(violation.run).back().empty();
+}
+
+void add_further_causes(const Bounds& bounds, Comm comm, Model semantics, const Diagnosis& first,
+                        std::vector<Cause>& causes, lts::Budget& budget) {
+    const ChoreographyModel& model = bounds.model;
     std::set<Subject> subjects(first.subjects.begin(), first.subjects.end());
     std::size_t work = 0;
     for (const Violation& violation : survey_violations(model, comm, semantics)) {
         work += model.behaviour.system.edge_count() + (model.choreography.sources.size() * (violation.run.size() + 1));
         if (work > work_on_further_causes) return;
+        if (!is_real(bounds, violation)) continue;
         Replayed replayed = replay(model, comm, violation, budget);
-        Diagnosis found = diagnose(model, graph, comm, violation, replayed, budget);
+        Diagnosis found = diagnose(bounds, comm, violation, replayed, budget);
         // One that is so vague is more likely an effect of those that are known than a cause of its own.
         if (found.cause.rule == "lost-track") continue;
         const bool is_known =
@@ -52,8 +61,12 @@ Counterexample explain_violation(const ChoreographyModel& model, Comm comm, cons
                                  lts::Budget& budget, ExplainOptions options) {
     const Phrases say(model.choreography);
     const FlowGraph graph(model);
+    const Futures futures(model, budget);
+    std::optional<Futures> upper;
+    if (options.upper != nullptr) upper.emplace(*options.upper, budget);
+    const Bounds bounds{model, graph, futures, upper ? *upper : futures};
     Replayed replayed = replay(model, comm, violation, budget);
-    const Diagnosis diagnosis = diagnose(model, graph, comm, violation, replayed, budget);
+    const Diagnosis diagnosis = diagnose(bounds, comm, violation, replayed, budget);
     const Cause& cause = diagnosis.cause;
     Counterexample example{.kind = violation.fault,
                            .headline = cause.headline,
@@ -70,7 +83,7 @@ Counterexample explain_violation(const ChoreographyModel& model, Comm comm, cons
     }
     if (options.further_causes) {
         const Model semantics = violation.ends_in_forbidden_event() ? options.model : Model::failures;
-        add_further_causes(model, graph, comm, semantics, diagnosis, example.causes, budget);
+        add_further_causes(bounds, comm, semantics, diagnosis, example.causes, budget);
     }
     return example;
 }

@@ -9,6 +9,10 @@ namespace chorvet::refine {
 struct ExplainOptions {
     bool further_causes = true;
     Model model = Model::traces; // Of the check, since a refusal is no fault under `traces`.
+
+    // If the model has samples for some branches, or shorter durations: one without those branches and durations, which
+    // allows all that the diagram does.
+    const ChoreographyModel* upper = nullptr;
 };
 
 // Replays it first. Only the remark holds the number of a step, so a caller may put more steps into the trace and then

@@ -68,6 +68,10 @@ std::string loose_name(std::string_view name) {
     return loose;
 }
 
+std::string exact_title(const calculus::Message& message) {
+    return message.data.empty() ? message.name + " {}" : message.title();
+}
+
 NameMatcher::NameMatcher(const calculus::Alphabet& alphabet, NameMap map) : alphabet_(alphabet), map_(std::move(map)) {
     for (auto* section : {&map_.peers, &map_.messages})
         for (Renaming& renaming : *section) renaming.pattern = ready_pattern(renaming.pattern);
@@ -84,7 +88,7 @@ void NameMatcher::catch_up() {
          label < alphabet_.label_count(); ++label) {
         const calculus::Message& message = alphabet_.message(label);
         by_name.emplace(loose_name(message.name), label);
-        if (!message.data.empty()) with_values.emplace(loose_name(message.title()), label);
+        with_values.emplace(loose_name(exact_title(message)), label);
         without_signature.emplace(loose_name(before_signature(message.name)), label);
     }
 }
@@ -111,7 +115,7 @@ std::vector<lts::Label> NameMatcher::drawn_messages(Peer from, Peer to, std::str
         if (!labels.empty()) break;
     }
     const auto is_exact = [&](lts::Label label) {
-        return alphabet_.message(label).name == name || alphabet_.message(label).title() == name;
+        return alphabet_.message(label).name == name || exact_title(alphabet_.message(label)) == name;
     };
     if (std::ranges::any_of(labels, is_exact)) std::erase_if(labels, std::not_fn(is_exact));
     return labels;

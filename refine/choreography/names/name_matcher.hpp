@@ -14,6 +14,9 @@ namespace chorvet::refine {
 // Equal for names that differ only in letter case, spacing and punctuation. That between two digits counts.
 std::string loose_name(std::string_view name);
 
+// With its values, or as "offer {}" if it has none. The bare name also stands for its namesakes that have some.
+std::string exact_title(const calculus::Message& message);
+
 class NameMatcher {
 public:
     using Peer = std::optional<calculus::PeerId>;

@@ -1,11 +1,13 @@
 #include "refine/choreography/peers/casting.hpp"
 
 #include "bpmn/encode/tick.hpp"
+#include "bpmn/read/documentation.hpp"
 #include "refine/choreography/peers/drawn_peer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 namespace chorvet::refine {
@@ -88,6 +90,33 @@ std::optional<Duration> common_tick(const bpmn::Diagram& diagram, std::span<cons
         }
     }
     return bpmn::choose_tick(all, options.tick);
+}
+
+std::optional<unsigned> instances_fixed_by(std::span<const PeerFile> files) {
+    std::optional<unsigned> fixed;
+    const auto take = [&](const std::string& text, const PeerFile& file, const bpmn::Pool& pool) {
+        unsigned count = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+        const bool is_number = error == std::errc{} && end == text.data() + text.size() && count > 0;
+        if (!is_number || fixed.value_or(count) != count)
+            throw InputError("bad-instances",
+                             fmt::format("'{}' in {} is drawn for '{}' instances, {}", pool.element.name, file.path,
+                                         text,
+                                         is_number ? fmt::format("but another peer for {}", fixed.value_or(0))
+                                                   : "which is no number from 1 on"));
+        fixed = count;
+    };
+    for (const PeerFile& file : files) {
+        const auto* model = std::get_if<bpmn::Collaboration>(&file.content);
+        if (model == nullptr) continue;
+        for (const bpmn::Pool& pool : model->pools) {
+            if (!pool.process) continue;
+            for (const std::string& text :
+                 bpmn::keyword_lines(model->facts[*pool.process].documentation, {"instances"}))
+                take(text, file, pool);
+        }
+    }
+    return fixed;
 }
 
 void cast_file(const PeerFile& file, PeerNames& names, std::optional<Duration> tick, unsigned instances,

@@ -51,6 +51,14 @@ public:
         return outcome;
     }
 
+    bool conforms() {
+        search_.run(mark::forbidden_event | mark::refusal);
+        if (marked_fault(search_)) return false;
+        CastOutcome outcome;
+        if (semantics_ != Model::traces) look_for_a_dead_end(outcome);
+        return !outcome.violation;
+    }
+
 private:
     // The first refusal is often just a peer that keeps to one order or moment. A run that gets stuck matters more.
     void look_for_a_dead_end(CastOutcome& outcome) {
@@ -165,6 +173,12 @@ private:
 CastOutcome search_cast(const Cast& cast, Network network, Model semantics, lts::Budget& budget, Stats& stats) {
     budget.begin("searching the system of peers");
     return CastSearch(cast, network, semantics, budget, stats).run();
+}
+
+bool cast_conforms(const Cast& cast, Network network, Model semantics, lts::Budget& budget) {
+    budget.begin("searching the system of peers");
+    Stats stats;
+    return CastSearch(cast, network, semantics, budget, stats).conforms();
 }
 
 } // namespace chorvet::refine

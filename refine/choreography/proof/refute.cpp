@@ -1,5 +1,6 @@
 #include "refine/choreography/proof/refute.hpp"
 
+#include "calculus/terms/walk.hpp"
 #include "refine/choreography/explain/phrases.hpp"
 #include "refine/choreography/explain/unsound.hpp"
 #include "refine/choreography/explain/violation.hpp"
@@ -46,6 +47,15 @@ private:
         return make_model(std::move(choreography), std::move(*behaviour), budget_);
     }
 
+    // The slice with no windows, which allows all that the whole does. Causes are confirmed on it.
+    std::optional<ChoreographyModel> upper_bound(const TimeScale& scale) const {
+        return model_of(scale, [&](Choreography& own) {
+            return map_events(own.terms, without_other_branches(own, doubt_.messages), [](calculus::Event event) {
+                return calculus::Event{.label = event.label, .origin = event.origin};
+            });
+        });
+    }
+
     // Being stuck depends on every way in which the trace can be read, so the samples must not hide one.
     bool carries_over(Fault fault) const {
         if (doubt_.is_whole || fault == Fault::unexpected_message) return true;
@@ -64,14 +74,18 @@ private:
             violation = model ? widen(*model, network_.comm, *violation, doubt_.messages) : std::nullopt;
             if (!violation) return std::nullopt;
         }
-        if (!real_.tick) return explain_violation(*model, network_.comm, *violation, budget_);
+        const auto upper = upper_bound(scale);
+        if (!upper) return std::nullopt;
+        if (!real_.tick)
+            return explain_violation(*model, network_.comm, *violation, budget_,
+                                     {.upper = doubt_.is_whole ? nullptr : &*upper});
 
         const TermId slice = without_other_branches(real_, doubt_.messages);
         const auto timed = retime(real_, narrowed_->term, slice, network_.comm, *violation, budget_);
         if (!timed) return std::nullopt;
         // Other faults at this scale might not be there at the real one.
         Counterexample example =
-            explain_violation(*model, network_.comm, *violation, budget_, {.further_causes = false});
+            explain_violation(*model, network_.comm, *violation, budget_, {.further_causes = false, .upper = &*upper});
         const auto steps = Phrases(real_).trace(timed->run, std::vector<calculus::Origin>(timed->run.size()));
         for (std::size_t at = 0; at < steps.size(); ++at) example.trace.at(at).time = steps[at].time;
         return example;

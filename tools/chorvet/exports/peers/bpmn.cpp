@@ -1,9 +1,12 @@
 // The projected peers as a BPMN collaboration. A peer is drawn like the choreography where that is right, and as a
 // state machine where it is not. "Right" is checked as `diff` would: each drawing is written, read back, compared with
-// its projection, and run with the others on each network on which the choreography is realizable.
+// its projection, and run with the others on each network on which the choreography is realizable. A drawing
+// that is too large to check counts as wrong, since the exact state machine needs no check.
 #include "bpmn/read/process/processes.hpp"
 #include "lts/determinise.hpp"
 #include "lts/support/walk.hpp"
+#include "refine/choreography/answers.hpp"
+#include "refine/choreography/observe.hpp"
 #include "refine/choreography/peers/casting.hpp"
 #include "refine/choreography/peers/search.hpp"
 #include "tools/chorvet/exports/common/subject.hpp"
@@ -11,12 +14,14 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace chorvet::tools {
 namespace {
 
 using calculus::PeerId;
 
-// Unless --max-states says otherwise. Beyond it the drawings are written unchecked.
+// Unless --max-states says otherwise. The drawings of a larger choreography are written unchecked.
 constexpr std::size_t most_states_to_check = 200'000;
 
 class PeerDrawings {
@@ -27,9 +32,10 @@ public:
         for (PeerId peer = 0; peer < diagram.peers.size(); ++peer) {
             pools_.push_back({.name = diagram.peers[peer].name});
             if (only.value_or(peer) != peer) continue;
-            pools_.back().chart = chart_like_diagram(diagram, peer, options_.instances, !options_.untimed, budget_);
+            if (refine::has_instances(diagram)) pools_.back().instances = options_.instances;
             drawn_.push_back(peer);
         }
+        draw_like_diagram(std::vector<bool>(diagram.nodes.size()));
     }
 
     std::vector<ChartedPool> run() && {
@@ -60,31 +66,71 @@ private:
                           .line = diagram_.element.line}});
     }
 
-    void choose() {
-        refine::ChoreographyModel model = sound_model(diagram_, options_, budget_);
-        std::vector<Style> styles(drawn_.size(), Style::like_diagram);
-        std::vector<refine::GivenPeer> peers;
-        for (std::size_t at = 0; at < drawn_.size(); ++at)
-            peers.push_back(first_that_fits(model, drawn_[at], styles[at]));
+    void draw_like_diagram(const std::vector<bool>& is_dead) {
+        for (const PeerId peer : drawn_)
+            pools_[peer].chart =
+                chart_like_diagram(diagram_, peer, options_.instances, !options_.untimed, is_dead, budget_);
+    }
+
+    void leave_out_dead_branches(const refine::ChoreographyModel& model) {
+        using enum calculus::Placing::Kind;
+        std::vector<bool> is_dead;
+        for (const calculus::Source& source : model.choreography.sources)
+            is_dead.push_back(source.placing.kind == task || source.placing.kind == wait);
+        for (const calculus::Origin origin : refine::observe(model).fired) is_dead[origin] = false;
+        if (std::ranges::count(is_dead, true) > 0) draw_like_diagram(is_dead);
+    }
+
+    // Nothing if the work meets the limit on states.
+    template <class Work>
+    static auto within_limit(const Work& work) -> std::optional<decltype(work())> {
+        try {
+            return work();
+        } catch (const lts::LimitReached& reached) {
+            if (reached.limit() != lts::Limit::states) throw;
+            return std::nullopt;
+        }
+    }
+
+    // Those on which the choreography is realizable. Nothing if the search is too large on one.
+    std::optional<std::vector<refine::Comm>> realizing_networks(const refine::ChoreographyModel& model) {
         std::vector<refine::Comm> networks;
         for (const refine::Comm comm : options_.networks) {
-            if (conform({model, {}}, {comm}))
+            const std::optional<bool> holds = conform({model, {}}, {comm});
+            if (!holds) return std::nullopt;
+            if (*holds)
                 networks.push_back(comm);
             else
                 say(Severity::warning, "unrealizable",
                     fmt::format("the choreography is not realizable under {}, so no peers keep to it there",
                                 word(comm)));
         }
-        for (std::size_t at = conform({model, peers}, networks) ? peers.size() : 0; at < peers.size(); ++at) {
-            while (styles[at] != Style::exact_states && !conform({model, std::span(peers).first(at + 1)}, networks))
+        return networks;
+    }
+
+    void choose() {
+        refine::ChoreographyModel model = sound_model(diagram_, options_, budget_);
+        leave_out_dead_branches(model);
+        std::vector<Style> styles(drawn_.size(), Style::like_diagram);
+        std::vector<refine::GivenPeer> peers;
+        for (std::size_t at = 0; at < drawn_.size(); ++at)
+            peers.push_back(first_that_fits(model, drawn_[at], styles[at]));
+        const auto networks = realizing_networks(model);
+        const auto first_conform = [&](std::size_t count) {
+            return networks && conform({model, std::span(peers).first(count)}, *networks).value_or(false);
+        };
+        for (std::size_t at = first_conform(peers.size()) ? peers.size() : 0; at < peers.size(); ++at) {
+            while (styles[at] != Style::exact_states && !is_bisimilar(peers[at].automaton, model.peers[drawn_[at]]) &&
+                   !first_conform(at + 1))
                 peers[at] = first_that_fits(model, drawn_[at], styles[at] = after(styles[at]));
         }
         for (std::size_t at = 0; at < drawn_.size(); ++at)
             if (styles[at] != Style::like_diagram)
                 say(Severity::note, "state-machine",
-                    fmt::format("{} is drawn as a state machine: with the choreography's gateways it would not behave "
-                                "as its projection",
-                                pools_[drawn_[at]].name));
+                    fmt::format(
+                        "{} is drawn as a state machine: with the choreography's gateways it is not known to behave "
+                        "as its projection",
+                        pools_[drawn_[at]].name));
     }
 
     static Style after(Style style) { return style == Style::like_diagram ? Style::plain_states : Style::exact_states; }
@@ -96,13 +142,38 @@ private:
                 pools_[peer].chart =
                     chart_of_states(model.peers[peer], model.choreography, peer,
                                     style == Style::plain_states ? Fidelity::plain : Fidelity::exact, budget_);
+            if (style == Style::exact_states) return {.id = peer, .automaton = model.peers[peer]};
             try {
-                refine::GivenPeer read = read_back(model.choreography, peer);
-                if (style == Style::exact_states || has_same_messages(read.automaton, model, peer)) return read;
+                const auto fits = [&]() -> std::optional<refine::GivenPeer> {
+                    refine::GivenPeer read = read_back(model.choreography, peer);
+                    if (!has_same_messages(read.automaton, model, peer)) return std::nullopt;
+                    return read;
+                };
+                if (has_only_live_messages(model, peer))
+                    if (auto read = within_limit(fits).value_or(std::nullopt)) return std::move(*read);
             } catch (const InputError&) {
-                if (style == Style::exact_states) throw;
+                if (style == Style::plain_states) throw;
             }
         }
+    }
+
+    // The partner's drawing may lack a message that is never sent, and its flow would then have no end there.
+    bool has_only_live_messages(const refine::ChoreographyModel& model, PeerId peer) const {
+        std::set<std::tuple<PeerId, PeerId, std::string>> live;
+        const lts::Lts& projection = model.peers[peer];
+        std::vector<bool> occurs(model.choreography.alphabet.label_count());
+        for (lts::State state = 0; state < projection.size(); ++state)
+            for (const lts::Edge& edge : projection.edges(state)) occurs[edge.label] = true;
+        for (lts::Label label = calculus::first_message; label < occurs.size(); ++label) {
+            const calculus::Message& message = model.choreography.alphabet.message(label);
+            if (!occurs[label]) continue;
+            live.emplace(message.from, message.to, message.name);
+            live.emplace(message.from, message.to, refine::exact_title(message));
+        }
+        return std::ranges::all_of(pools_[peer].chart->steps, [&](const Chart::Step& step) {
+            if (step.kind == Chart::Kind::send) return live.contains({peer, step.partner, step.name});
+            return step.kind != Chart::Kind::receive || live.contains({step.partner, peer, step.name});
+        });
     }
 
     refine::GivenPeer read_back(calculus::Choreography& choreography, PeerId peer) {
@@ -145,10 +216,28 @@ private:
         return is_same;
     }
 
-    bool conform(const refine::Cast& cast, const std::vector<refine::Comm>& networks) {
-        refine::Stats stats;
-        return std::ranges::none_of(networks, [&](refine::Comm comm) {
-            return search_cast(cast, {comm, options_.bound}, options_.model, budget_, stats).violation.has_value();
+    // Then the drawing can stand in for the projection on any network.
+    static bool is_bisimilar(const lts::Lts& drawn, const lts::Lts& projection) {
+        using Pair = std::pair<lts::State, lts::State>;
+        bool is_same = true;
+        lts::closure_of(std::vector{Pair{0, 0}}, [&](Pair states, const auto& visit) {
+            for (const lts::Edge& edge : projection.edges(states.second))
+                is_same = is_same && !drawn.edges(states.first, edge.label).empty();
+            for (const lts::Edge& edge : drawn.edges(states.first)) {
+                const lts::State next = projection.step(states.second, edge.label);
+                is_same = is_same && next != lts::no_state;
+                if (is_same && edge.label != calculus::done) visit(Pair{edge.target, next});
+            }
+        });
+        return is_same;
+    }
+
+    // Nothing if there are too many states.
+    std::optional<bool> conform(const refine::Cast& cast, const std::vector<refine::Comm>& networks) {
+        return within_limit([&] {
+            return std::ranges::all_of(networks, [&](refine::Comm comm) {
+                return cast_conforms(cast, {comm, options_.bound}, options_.model, budget_);
+            });
         });
     }
 

@@ -58,9 +58,10 @@ struct Chart {
 };
 
 // The drawing itself, less the messages of others. It keeps parallel branches, and may be wrong: whether the peer can
-// tell the branches apart, or knows when its windows open, is for the caller to check.
+// tell the branches apart, or knows when its windows open, is for the caller to check. Branches that
+// begin with a node that `is_dead` are left out.
 Chart chart_like_diagram(const bpmn::Diagram& diagram, calculus::PeerId peer, unsigned instances, bool is_timed,
-                         lts::Budget& budget);
+                         std::vector<bool> is_dead, lts::Budget& budget);
 
 enum class Fidelity : std::uint8_t {
     plain, // Receives have no windows, and a choice among sends is the peer's own.

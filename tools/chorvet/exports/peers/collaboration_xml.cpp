@@ -148,6 +148,8 @@ private:
     void add_process(std::size_t pool, const Chart& chart, const std::string& id) {
         const pugi::xml_node process =
             add_element(root_, "process", {{"id", id}, {"name", pools_[pool].name}, {"isExecutable", "false"}});
+        if (const auto instances = pools_[pool].instances)
+            add_element(process, "documentation", {}).text() = fmt::format("instances: {}", *instances).c_str();
         draw::Picture& picture = pictures_[pool];
         std::vector<pugi::xml_node> nodes;
         for (const Chart::Step& step : chart.steps) {

@@ -9,7 +9,8 @@ namespace chorvet::tools {
 
 struct ChartedPool {
     std::string name;
-    std::optional<Chart> chart; // None for a black box, which is left out unless a message touches it.
+    std::optional<Chart> chart;        // None for a black box, which is left out unless a message touches it.
+    std::optional<unsigned> instances; // The copies of each multi-instance activity that it is drawn for.
 };
 
 // Pools are by peer. Laying them out throws InputError if one is too large or Graphviz is not installed.

@@ -2,6 +2,7 @@
 #include "bpmn/topology.hpp"
 #include "tools/chorvet/exports/peers/chart.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace chorvet::tools {
@@ -18,16 +19,34 @@ class FlowCopy {
 
 public:
     FlowCopy(const bpmn::Diagram& diagram, calculus::PeerId peer, unsigned instances, bool is_timed,
-             lts::Budget& budget)
+             std::vector<bool> is_dead, lts::Budget& budget)
         : diagram_(diagram), topology_(diagram), peer_(peer), instances_(instances), is_timed_(is_timed),
-          budget_(budget) {}
+          is_dead_(std::move(is_dead)), budget_(budget) {}
 
     Chart run() && {
+        mark_dead_gateways();
         copy_scope(std::nullopt, 0);
         return std::move(chart_);
     }
 
 private:
+    // Those that lead only to dead nodes.
+    void mark_dead_gateways() {
+        const auto leads_to_dead = [&](bpmn::FlowId flow) { return is_dead_[diagram_.flows[flow].target]; };
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (auto id = static_cast<NodeId>(is_dead_.size()); id-- > 0;) {
+                const NodeKind kind = diagram_.nodes[id].kind;
+                const bool is_gateway = kind == NodeKind::exclusive || kind == NodeKind::event_based ||
+                                        kind == NodeKind::parallel || kind == NodeKind::inclusive;
+                if (is_dead_[id] || !is_gateway || topology_[id].outgoing.empty() ||
+                    !std::ranges::all_of(topology_[id].outgoing, leads_to_dead))
+                    continue;
+                is_dead_[id] = changed = true;
+            }
+        }
+    }
+
     // Returns the step that follows a sub-choreography. At the top, each end is its own.
     StepId copy_scope(std::optional<NodeId> scope, StepId before) {
         const auto& inside = topology_.inside(scope);
@@ -52,15 +71,18 @@ private:
             const bpmn::Node& node = diagram_.nodes[id];
             StepId at = entries[id];
             if (!topology_[id].boundary_events.empty()) at = chart_.add_after(at, {.kind = Kind::race});
-            for (const NodeId event : topology_[id].boundary_events) chart_.link(at, entries[event]);
+            for (const NodeId event : topology_[id].boundary_events)
+                if (!is_dead_[event]) chart_.link(at, entries[event]);
             const bool is_decision = node.kind == NodeKind::exclusive || node.kind == NodeKind::inclusive;
             at = chart_.add_after(copy_rounds(id, at),
                                   {.kind = kind_of_exit(id), .name = is_decision ? node.element.name : ""});
             if (topology_[id].outgoing.empty()) chart_.link(at, scope ? after : chart_.add({.kind = Kind::end}));
+            const bool can_leave_out = !is_dead_[id] && kind_of_exit(id) != Kind::fork;
             for (const bpmn::FlowId flow : topology_[id].outgoing)
-                chart_.steps[at].links.push_back({.target = entries[diagram_.flows[flow].target],
-                                                  .label = diagram_.flows[flow].element.name,
-                                                  .is_default = node.default_flow == flow});
+                if (!can_leave_out || !is_dead_[diagram_.flows[flow].target])
+                    chart_.steps[at].links.push_back({.target = entries[diagram_.flows[flow].target],
+                                                      .label = diagram_.flows[flow].element.name,
+                                                      .is_default = node.default_flow == flow});
         }
         return after;
     }
@@ -115,6 +137,7 @@ private:
     calculus::PeerId peer_;
     unsigned instances_;
     bool is_timed_;
+    std::vector<bool> is_dead_;
     lts::Budget& budget_;
     Chart chart_;
 };
@@ -123,8 +146,8 @@ private:
 } // namespace
 
 Chart chart_like_diagram(const bpmn::Diagram& diagram, calculus::PeerId peer, unsigned instances, bool is_timed,
-                         lts::Budget& budget) {
-    Chart chart = FlowCopy(diagram, peer, instances, is_timed, budget).run();
+                         std::vector<bool> is_dead, lts::Budget& budget) {
+    Chart chart = FlowCopy(diagram, peer, instances, is_timed, std::move(is_dead), budget).run();
     drop_idle_steps(chart, budget);
     dress(chart);
     return chart;

@@ -1,3 +1,4 @@
+#include "refine/choreography/names/name_matcher.hpp"
 #include "tools/chorvet/exports/automata/windows.hpp"
 #include "tools/chorvet/exports/peers/chart.hpp"
 #include "tools/chorvet/exports/peers/shuffles.hpp"
@@ -16,8 +17,12 @@ Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& 
         if (move.label == calculus::done) return {.kind = over, .window = window};
         const calculus::Message& message = choreography.alphabet.message(move.label);
         const bool sends = message.from == peer;
+        const bool has_namesake = std::ranges::any_of(choreography.alphabet.messages, [&](const auto& other) {
+            return &other != &message && other.from == message.from && other.to == message.to &&
+                   other.name == message.name;
+        });
         return {.kind = sends ? send : receive,
-                .name = message.title(),
+                .name = has_namesake ? refine::exact_title(message) : message.title(),
                 .partner = sends ? message.to : message.from,
                 .window = window};
     };

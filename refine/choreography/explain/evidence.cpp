@@ -1,0 +1,55 @@
+#include "refine/choreography/explain/evidence.hpp"
+
+#include "refine/choreography/explain/belief.hpp"
+
+#include <algorithm>
+
+namespace chorvet::refine {
+
+Evidence::Evidence(const Bounds& bounds, Comm network, const Violation& found, const Replayed& played)
+    : Bounds(bounds), comm(network), violation(found), replayed(played),
+      allowed(std::span(found.run).first(found.run.size() - (found.ends_in_forbidden_event() ? 1 : 0))),
+      lower_states(lower.along(allowed)), upper_states(&upper == &lower ? lower_states : upper.along(allowed)) {}
+
+LabelTest Evidence::unseen_by(calculus::PeerId peer) const {
+    return [this, peer](lts::Label label) { return label == calculus::tock || !alphabet().sees(peer, label); };
+}
+
+std::optional<std::size_t> Evidence::last_place(const std::function<bool(std::size_t)>& fits) const {
+    for (std::size_t place = allowed.size(); place-- > 0;)
+        if (allowed[place].is_send() && upper.has(allowed[place].label) && fits(place)) return place;
+    return std::nullopt;
+}
+
+// Equal messages arrive in the order of sending.
+bool Evidence::is_in_transit(std::size_t place) const {
+    return std::ranges::count(allowed.subspan(place), allowed[place]) <=
+           std::ranges::count(replayed.end.in_transit, allowed[place].label);
+}
+
+bool Evidence::is_unknown_to(calculus::PeerId peer, std::size_t place) const {
+    return !alphabet().sees(peer, allowed[place].label) || (sender(at(place)) != peer && is_in_transit(place));
+}
+
+lts::State Evidence::informed_state(calculus::PeerId peer) const {
+    Run sends;
+    std::ranges::copy_if(allowed, std::back_inserter(sends), [](const Action& action) { return !action.is_receive; });
+    lts::State state = 0;
+    for (const lts::Label label : history_of(model, Comm::sync, peer, sends))
+        state = model.peers[peer].step(state, label);
+    return state;
+}
+
+bool Evidence::is_astray(calculus::PeerId peer) const {
+    lts::State state = replayed.end.peers[peer];
+    for (const lts::Label label : replayed.end.in_transit)
+        if (state != lts::no_state && alphabet().message(label).to == peer)
+            state = model.peers[peer].step(state, label);
+    return state != informed_state(peer);
+}
+
+bool Evidence::is_uninformed(Sending sent) const {
+    return model.peers[sender(sent)].step(informed_state(sender(sent)), sent.label) != lts::no_state;
+}
+
+} // namespace chorvet::refine

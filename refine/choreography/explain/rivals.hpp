@@ -1,0 +1,18 @@
+// The causes in which one message rules out another that was allowed beside it.
+#pragma once
+
+#include "refine/choreography/explain/evidence.hpp"
+#include "refine/choreography/explain/rules.hpp"
+
+namespace chorvet::refine {
+
+// Nothing unless the send at `place` rules out `sent`, and the sender of that cannot know of it. `mistaken` is a cause
+// that is confirmed already, and that goes before a decision.
+std::optional<Diagnosis> diagnose_rivals(const Evidence& evidence, Sending sent, std::size_t place,
+                                         const std::optional<Diagnosis>& mistaken);
+
+// Whether `sent` can follow the message at the task `taken_for` before that message comes again, but cannot follow it
+// so at its real task.
+bool only_other_leads_to(const Evidence& evidence, Sending real, calculus::Origin taken_for, Sending sent);
+
+} // namespace chorvet::refine
