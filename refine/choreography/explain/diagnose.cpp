@@ -96,8 +96,8 @@ private:
         const Sending early = at(reordering.early);
         if (!upper_.has(late.label) || !upper_.has(early.label)) return std::nullopt;
         if (!reordering.overtakes) return rules_.crossing(late, early);
-        const bool is_never_read = allowed_.size() == run_.size() && evidence_.is_in_transit(reordering.late) &&
-                                   !can_still_receive(late.label);
+        const bool is_never_read = !evidence_.violation.ends_in_forbidden_event() &&
+                                   evidence_.is_in_transit(reordering.late) && !can_still_receive(late.label);
         return rules_.overtaking(late, early, is_never_read);
     }
 

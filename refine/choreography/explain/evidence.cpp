@@ -5,10 +5,18 @@
 #include <algorithm>
 
 namespace chorvet::refine {
+namespace {
+
+Run without_forbidden_event(const Violation& violation) {
+    Run run = violation.run;
+    if (violation.ends_in_forbidden_event() && --run.back().ticks == 0) run.pop_back();
+    return run;
+}
+
+} // namespace
 
 Evidence::Evidence(const Bounds& bounds, Comm network, const Violation& found, const Replayed& played)
-    : Bounds(bounds), comm(network), violation(found), replayed(played),
-      allowed(std::span(found.run).first(found.run.size() - (found.ends_in_forbidden_event() ? 1 : 0))),
+    : Bounds(bounds), comm(network), violation(found), replayed(played), allowed(without_forbidden_event(found)),
       lower_states(lower.along(allowed)), upper_states(&upper == &lower ? lower_states : upper.along(allowed)) {}
 
 LabelTest Evidence::unseen_by(calculus::PeerId peer) const {
@@ -23,7 +31,7 @@ std::optional<std::size_t> Evidence::last_place(const std::function<bool(std::si
 
 // Equal messages arrive in the order of sending.
 bool Evidence::is_in_transit(std::size_t place) const {
-    return std::ranges::count(allowed.subspan(place), allowed[place]) <=
+    return std::ranges::count(std::span(allowed).subspan(place), allowed[place]) <=
            std::ranges::count(replayed.end.in_transit, allowed[place].label);
 }
 

@@ -24,7 +24,7 @@ public:
     Comm comm;
     const Violation& violation;
     const Replayed& replayed;
-    std::span<const Action> allowed; // The run without its forbidden event.
+    Run allowed; // The run without its forbidden event.
 
     // Before each place of `allowed`, and at its end.
     std::vector<StateSet> lower_states;

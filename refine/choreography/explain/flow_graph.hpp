@@ -47,6 +47,9 @@ public:
     // From the end of one element to the start of another, through elements that pass, and through the fewest tasks.
     std::optional<Way> way(Origin from, Origin to, const Test& passes) const;
 
+    // Whether there is a way from the task to one with the message, past none with `barrier`.
+    bool leads_to(Origin task, lts::Label message, lts::Label barrier) const;
+
     // The nearest split with one way to each.
     std::optional<Parting> parting(Origin first, Origin second) const;
 

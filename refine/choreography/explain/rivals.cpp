@@ -183,8 +183,11 @@ bool only_other_leads_to(const Evidence& evidence, Sending real, Origin taken_fo
         const StateSet after = futures.after_step(futures.all_states(), {real.label, task});
         return futures.path(after, sent.label, [&](lts::Label label) { return label != real.label; }).has_value();
     };
-    return evidence.upper.has(real.label) && leads_there(evidence.lower, taken_for) &&
-           !leads_there(evidence.upper, real.origin);
+    if (!evidence.upper.has(real.label) || !leads_there(evidence.lower, taken_for)) return false;
+    if (!leads_there(evidence.upper, real.origin)) return true;
+    // On parallel branches it can follow both, but is drawn behind only one.
+    const FlowGraph& graph = evidence.graph;
+    return graph.leads_to(taken_for, sent.label, real.label) && !graph.leads_to(real.origin, sent.label, real.label);
 }
 
 } // namespace chorvet::refine

@@ -11,8 +11,7 @@ namespace chorvet::refine {
 std::optional<Diagnosis> diagnose_rivals(const Evidence& evidence, Sending sent, std::size_t place,
                                          const std::optional<Diagnosis>& mistaken);
 
-// Whether `sent` can follow the message at the task `taken_for` before that message comes again, but cannot follow it
-// so at its real task.
+// Whether the message leads to `sent` at the task `taken_for`, before it comes again, and does not at its real task.
 bool only_other_leads_to(const Evidence& evidence, Sending real, calculus::Origin taken_for, Sending sent);
 
 } // namespace chorvet::refine

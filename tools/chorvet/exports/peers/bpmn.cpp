@@ -151,8 +151,8 @@ private:
                 };
                 if (has_only_live_messages(model, peer))
                     if (auto read = within_limit(fits).value_or(std::nullopt)) return std::move(*read);
-            } catch (const InputError&) {
-                if (style == Style::plain_states) throw;
+            } catch (const InputError& error) {
+                if (style == Style::plain_states && error.diagnostic().rule == "unwritable-name") throw;
             }
         }
     }
