@@ -209,6 +209,11 @@ private:
         return graph_.can_leave_out(parting->split, sent, any_element) ? std::optional(parting->split) : std::nullopt;
     }
 
+    // The upper bound also has states that no run comes to, so it cannot show this.
+    bool can_be_left_out(Sending sent, const StateSet& lower_states) const {
+        return !lower_.cut_off(lower_states, sent.label, evidence_.unseen_by(sender(sent))).empty();
+    }
+
     // The decision by which those of `states` that do not lead to `sent` have come about. They stand on another of its
     // branches, or that branch has ended.
     std::optional<Split> decision_against(Sending sent, const std::vector<Split>& splits,
@@ -267,6 +272,7 @@ private:
     std::optional<Diagnosis> open_branch(Sending sent, const std::vector<Split>& splits, const Awaited& awaited) const {
         if (awaited.one_of.empty()) return std::nullopt;
         const auto unseen = [&](Label label) { return !alphabet_.sees(sender(sent), label); };
+        if (!can_be_left_out(sent, lower_.reach(evidence_.lower_states.back(), unseen))) return std::nullopt;
         const auto split = decision_against(sent, splits, upper_.reach(evidence_.upper_states.back(), unseen));
         if (!split) return std::nullopt;
         const Sending first = awaited.one_of.front();
@@ -320,18 +326,18 @@ private:
     std::optional<Diagnosis> neglect_of(Sending sent) const {
         const PeerId peer = sender(sent);
         if (evidence_.is_astray(peer)) return led_astray(peer);
-        if (fault_ == Fault::missed_deadline) {
-            // A sender that knows of its deadline is not at fault.
-            if (model_.peers[peer].step(evidence_.informed_state(peer), calculus::tock) == lts::no_state)
-                return std::nullopt;
+        const bool is_deadline = fault_ == Fault::missed_deadline;
+        // A sender that knows of its deadline is not at fault.
+        if (is_deadline && model_.peers[peer].step(evidence_.informed_state(peer), calculus::tock) == lts::no_state)
+            return std::nullopt;
+        const std::vector<Label> history = evidence_.informed_history(peer);
+        const bool may_not_come = can_be_left_out(sent, lower_.believed(peer, history));
+        // With the real durations the sender may know the time, and be wrong only about the branch.
+        if (is_deadline && (&upper_ == &lower_ || !may_not_come))
             if (auto found = mistimed(sent, Mistiming::missed)) return found;
-        }
         const auto splits = graph_.unseen_decisions(sent.origin, peer);
-        if (splits.empty()) return std::nullopt;
-        Run sends;
-        std::ranges::copy_if(allowed_, std::back_inserter(sends), [](const Action& one) { return !one.is_receive; });
-        const auto split =
-            decision_against(sent, splits, upper_.believed(peer, history_of(model_, Comm::sync, peer, sends)));
+        if (splits.empty() || !may_not_come) return std::nullopt;
+        const auto split = decision_against(sent, splits, upper_.believed(peer, history));
         if (!split) return std::nullopt;
         const auto witness = evidence_.last_place([&](std::size_t place) {
             const Origin task = at(place).origin;

@@ -39,12 +39,15 @@ bool Evidence::is_unknown_to(calculus::PeerId peer, std::size_t place) const {
     return !alphabet().sees(peer, allowed[place].label) || (sender(at(place)) != peer && is_in_transit(place));
 }
 
-lts::State Evidence::informed_state(calculus::PeerId peer) const {
+std::vector<lts::Label> Evidence::informed_history(calculus::PeerId peer) const {
     Run sends;
     std::ranges::copy_if(allowed, std::back_inserter(sends), [](const Action& action) { return !action.is_receive; });
+    return history_of(model, Comm::sync, peer, sends);
+}
+
+lts::State Evidence::informed_state(calculus::PeerId peer) const {
     lts::State state = 0;
-    for (const lts::Label label : history_of(model, Comm::sync, peer, sends))
-        state = model.peers[peer].step(state, label);
+    for (const lts::Label label : informed_history(peer)) state = model.peers[peer].step(state, label);
     return state;
 }
 

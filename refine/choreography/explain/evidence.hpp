@@ -45,7 +45,8 @@ public:
     // Whether the send is between others, or still on its way to the peer.
     bool is_unknown_to(calculus::PeerId peer, std::size_t place) const;
 
-    // The state that the peer would be in if every message were received as it is sent.
+    // What the peer would have seen, and the state that it would be in, if every message were received as it is sent.
+    std::vector<lts::Label> informed_history(calculus::PeerId peer) const;
     lts::State informed_state(calculus::PeerId peer) const;
 
     // Whether it would not come to that state even by taking all its messages in the order of sending.

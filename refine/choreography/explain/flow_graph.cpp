@@ -121,11 +121,14 @@ std::optional<Way> FlowGraph::way(Origin from, Origin to, const Test& passes) co
 
 bool FlowGraph::leads_to(Origin task, lts::Label message, lts::Label barrier) const {
     const auto has = [&](Vertex vertex, lts::Label label) {
-        return vertex == entry(vertex / 2) && std::ranges::count(messages_[vertex / 2], label) > 0;
+        return std::ranges::count(messages_[vertex / 2], label) > 0;
     };
-    const Reach reach = search(forward_, exit(task), [&](Vertex vertex) { return !has(vertex, barrier); });
-    return (message != barrier && has(entry(task), message)) ||
-           std::ranges::any_of(reach.order, [&](Vertex vertex) { return has(vertex, message); });
+    const Reach reach = search(forward_, exit(task), [&](Vertex vertex) {
+        return vertex == entry(vertex / 2) || !has(vertex, barrier); // A boundary event can still leave the task.
+    });
+    return (message != barrier && has(entry(task), message)) || std::ranges::any_of(reach.order, [&](Vertex vertex) {
+               return vertex == entry(vertex / 2) && has(vertex, message);
+           });
 }
 
 std::optional<Parting> FlowGraph::parting(Origin first, Origin second) const {

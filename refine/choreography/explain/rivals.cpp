@@ -20,7 +20,7 @@ public:
 
     std::optional<Diagnosis> run(const std::optional<Diagnosis>& mistaken) const {
         const bool is_decision = parting_ && parting_->split.kind != Split::Kind::fork;
-        if (!is_decision || parting_->split.kind == Split::Kind::inclusive)
+        if (!is_decision || parting_->split.kind != Split::Kind::race)
             if (auto found = termination()) return found;
         if (mistaken) return mistaken;
         if (!is_decision) return std::nullopt;
@@ -40,14 +40,28 @@ private:
         return first_on(way, [](const Placing& placing) { return placing.kind == Placing::Kind::task; });
     }
 
+    // Whether one state offers both messages, or offers the rival after some timers.
+    bool run_side_by_side(bool after_timers) const {
+        return std::ranges::any_of(point_, [&](lts::State state) {
+            const StateSet here{state};
+            const auto none = [](lts::Label /*any*/) { return false; };
+            return futures_.allows(here, sent_.label) &&
+                   futures_.allows(after_timers ? futures_.reach(here, none) : here, rival_.label);
+        });
+    }
+
     // The terminate event comes right after the rival, or the rival comes after the scope that it has emptied.
     std::optional<Diagnosis> termination() const {
-        auto terminate = graph_.terminate_after(rival_.origin, sent_.origin);
-        if (!terminate && parting_)
-            terminate = first_on(parting_->to_second, [&](const Placing& placing) {
-                return placing.feeds == GateKind::terminate && graph_.is_inside(sent_.origin, placing.scope);
-            });
-        return terminate ? std::optional(rules_.unseen_termination(sent_, rival_, *terminate)) : std::nullopt;
+        if (const auto terminate = graph_.terminate_after(rival_.origin, sent_.origin);
+            terminate && run_side_by_side(false))
+            return rules_.unseen_termination(sent_, rival_, *terminate);
+        if (!parting_ || (parting_->split.kind != Split::Kind::fork && parting_->split.kind != Split::Kind::inclusive))
+            return std::nullopt;
+        const auto passed = first_on(parting_->to_second, [&](const Placing& placing) {
+            return placing.feeds == GateKind::terminate && graph_.is_inside(sent_.origin, placing.scope);
+        });
+        if (!passed || !run_side_by_side(true)) return std::nullopt;
+        return rules_.unseen_termination(sent_, rival_, *passed);
     }
 
     std::optional<Diagnosis> equal_beginnings() const {
@@ -126,7 +140,7 @@ private:
     // Each message is the first of its branch.
     std::optional<Diagnosis> decision() const {
         const Split split = parting_->split;
-        if (first_task(parting_->to_first) || first_task(parting_->to_second)) return std::nullopt;
+        if (split.kind == Split::Kind::boundary || first_task(parting_->to_first) || first_task(parting_->to_second)) return std::nullopt;
         const auto after_sent = silent_way(sent_, rival_);
         const auto after_rival = silent_way(rival_, sent_);
         if (split.kind == Split::Kind::race || after_sent.has_value() == after_rival.has_value()) {

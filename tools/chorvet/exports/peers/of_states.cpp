@@ -57,7 +57,8 @@ Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& 
             chart.link(added, move.label == calculus::done ? chart.add({.kind = end}) : gateways[move.target]);
         }
         if (moves.size() > 1) chart.steps[gateway].kind = is_own_choice ? choice : race;
-        if (moves.empty()) chart.steps[gateway].kind = end;
+        // The run goes on for ever without this peer, and an end event would say that it is over.
+        if (moves.empty()) chart.link(chart.add_after(gateway, {.kind = timer}), gateway);
     }
     dress(chart);
     return chart;
