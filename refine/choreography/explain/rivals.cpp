@@ -140,7 +140,8 @@ private:
     // Each message is the first of its branch.
     std::optional<Diagnosis> decision() const {
         const Split split = parting_->split;
-        if (split.kind == Split::Kind::boundary || first_task(parting_->to_first) || first_task(parting_->to_second)) return std::nullopt;
+        if (split.kind == Split::Kind::boundary || first_task(parting_->to_first) || first_task(parting_->to_second))
+            return std::nullopt;
         const auto after_sent = silent_way(sent_, rival_);
         const auto after_rival = silent_way(rival_, sent_);
         if (split.kind == Split::Kind::race || after_sent.has_value() == after_rival.has_value()) {

@@ -61,6 +61,31 @@ TEST_CASE("each kind of fault gets its own rule", "[causes]") {
                  "ambiguous-message", "B cannot tell one 'm' from another");
 }
 
+TEST_CASE("a message on a side branch is not waited for, even where time puts it first", "[causes]") {
+    const auto diagram = draw({"A>B:order", all_of({"B>A:noted[..0]", "B>D:log", seq({timer("1h"), "C>B:go on"})})});
+    for (const bool reduce : {false, true}) {
+        const auto findings = refine::check_realizability(
+            diagram, {.networks = {Comm::fifo}, .reduce = reduce, .most_states_to_unfold = 0});
+        CHECK(findings.results.at(0).counterexample.value().headline == "C can send 'go on' before 'order'");
+    }
+}
+
+TEST_CASE("a message that every branch sends is on no wrong branch", "[causes]") {
+    expect_cause(draw({one_of({seq({"A>B:left", "C>D:go"}), seq({"A>B:right", "C>D:go"})})}), "unseen-step",
+                 "C can send 'go' before 'left' or 'right'");
+}
+
+TEST_CASE("equal messages on parallel branches are ambiguous", "[causes]") {
+    expect_cause(draw({all_of({seq({"A>B:m", "B>C:x"}), seq({"A>B:m", "A>C:y"})})}), "ambiguous-message",
+                 "B cannot tell one 'm' from another");
+}
+
+TEST_CASE("a deadline that passes after a long wait is traced to the start of its clock", "[causes]") {
+    const auto example = fault_of(draw({"A>B:order", "C>B:pay[..3h]"}), Comm::sync);
+    CHECK(example.headline == "C can miss the deadline of 'pay'");
+    CHECK_THAT(example.explanation, Contains("counted from 'order'"));
+}
+
 TEST_CASE("a cause names its peers and elements, and an unnamed gateway goes by its neighbour", "[causes]") {
     const auto example = fault_of(draw({"A>C:hi", one_of({seq({"A>B:yes", named("ship", "C>D:ship")}), "A>B:no"})}));
     const refine::Cause& cause = example.causes.at(0);

@@ -29,6 +29,12 @@ Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& 
 
     const WindowedAutomaton automaton = with_windows(projection, choreography.tick.has_value(), budget);
     Chart chart;
+    const auto closes = [](const WindowedMove& move) { return move.window.closes; };
+    // Where the run goes on for ever without this peer. An end event would say that it is over.
+    const auto idle_after = [&](Chart::StepId before) {
+        const Chart::StepId idle = chart.add_after(before, {.kind = timer});
+        chart.link(idle, idle);
+    };
     std::map<lts::State, Chart::StepId> gateways;
     for (const auto& [state, windowed] : automaton) gateways[state] = chart.add({});
     chart.link(0, gateways[0]);
@@ -57,8 +63,14 @@ Chart chart_of_states(const lts::Lts& projection, const calculus::Choreography& 
             chart.link(added, move.label == calculus::done ? chart.add({.kind = end}) : gateways[move.target]);
         }
         if (moves.size() > 1) chart.steps[gateway].kind = is_own_choice ? choice : race;
-        // The run goes on for ever without this peer, and an end event would say that it is over.
-        if (moves.empty()) chart.link(chart.add_after(gateway, {.kind = timer}), gateway);
+        if (moves.empty()) {
+            idle_after(gateway);
+        } else if (const calculus::Ticks last = std::ranges::max(moves, {}, closes).window.closes;
+                   last < windowed.deadline && std::ranges::count(moves, calculus::tock, &WindowedMove::label) == 0) {
+            // The last window to close would otherwise be a deadline.
+            chart.steps[gateway].kind = race;
+            idle_after(chart.add_after(gateway, {.kind = timer, .delay = tick * (last + 1)}));
+        }
     }
     dress(chart);
     return chart;
