@@ -114,7 +114,12 @@ std::vector<Truth> observe(const WorkNet& net, const Question& question, const R
     std::vector<Truth> truths;
     for (const Probe& probe : question.probes) {
         const bool is_seen = observer.sees(probe);
-        const bool is_known = !is_endless || probe.kind == Probe::Kind::rests || (is_seen && probe.stays_true());
+        const bool is_forestalled =
+            probe.kind == Probe::Kind::unpreceded && std::ranges::any_of(run.firings, [&](const Firing& one) {
+                return std::ranges::binary_search(probe.others, one.transition);
+            });
+        const bool is_known =
+            !is_endless || probe.kind == Probe::Kind::rests || (is_seen && probe.stays_true()) || is_forestalled;
         truths.push_back(is_known ? truth(is_seen) : Truth::unknown);
     }
     return truths;

@@ -93,6 +93,10 @@ TEST_CASE("a counterexample of the reduced search has each end in its place", "[
     CHECK_THAT(names, Catch::Contains("ae"));
 }
 
+TEST_CASE("a run that never ends can show that one task comes before another", "[processes]") {
+    CHECK(verdict_on("start:s > task:a > xor:m > task:b > m", "in some run executed {a} before {b}") == "holds");
+}
+
 TEST_CASE("a start event with no trigger does not beat one with a message", "[processes]") {
     const auto subject =
         subject_drawn_as("pool:P { start:s > task:a > xor:m > task:c > m ; start:t,message > task:b } pool:Q Q ~m~ t");
@@ -169,6 +173,22 @@ TEST_CASE("reductions keep every verdict under priorities", "[processes]") {
     });
     CHECK(agreement.rarest() > 600);
     CHECK(reduced_searches > 300);
+}
+
+TEST_CASE("formulas and games agree on what fairness owes under priorities", "[processes]") {
+    Agreement agreement;
+    unsigned resting_on_fairness = 0;
+    on_random_models(300, [&](const refine::logic::Subject& subject, const refine::Findings& plain, RuleMaker& rules) {
+        for (int count = 0; count < 4 && plain.results[0].verdict == refine::Verdict::holds; ++count) {
+            const std::string goal = rules.one_of({"F completed({{{}}}) >= 1"});
+            INFO(goal);
+            const refine::Result fair = answer(subject, goal, {.limits = {.states = 4000}});
+            if (!agreement.require(fair, answer(subject, "<<>> " + goal, {.limits = {.states = 4000}}))) continue;
+            if (fair.verdict != answer(subject, goal, {.fairness = lts::Fairness::none}).verdict) ++resting_on_fairness;
+        }
+    });
+    CHECK(agreement.rarest() > 100);
+    CHECK(resting_on_fairness > 10);
 }
 
 TEST_CASE("zones and the SMT engine keep every verdict under priorities", "[processes][smt]") {
