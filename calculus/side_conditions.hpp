@@ -48,6 +48,8 @@ enum class SideCondition : std::uint8_t {
     overtaking_is_harmless,
     bag_keeps_no_order,
     overtaken_sender_is_held_up,
+    given_peer_keeps_up,
+    given_peer_ignores_delays,
 
     // Slices
     region_runs_alone,

@@ -104,14 +104,24 @@ private:
                 if (input != token.arc) take(rest, {.arc = input, .rest = Terms::skip});
             break;
         case GateKind::unwatch:
-        case GateKind::interrupt:
-            std::erase_if(rest.tokens, [&](const Token& other) {
-                return net_.arcs[other.arc].from == net_.arcs[token.arc].from && other.rivalry == token.rivalry;
-            });
-            break;
+        case GateKind::interrupt: withdraw_companions(token, rest); break;
         default: break;
         }
         emit(std::move(rest), gate.outputs, token.rivalry);
+    }
+
+    // Of an activity or alarm: one token on each other output of its gate. There are more only if a second token has
+    // come to the activity, which must stay to be seen. One that runs through at once has the newest alarms.
+    void withdraw_companions(const Token& token, Flow& rest) const {
+        for (const ArcId arc : net_.gates[net_.arcs[token.arc].from].outputs) {
+            if (arc == token.arc) continue;
+            auto found = std::ranges::find(rest.tokens, Token{arc, net_.arcs[arc].body, token.rivalry});
+            if (found == rest.tokens.end())
+                found = std::ranges::find_if(rest.tokens, [&](const Token& other) {
+                    return other.arc == arc && other.rivalry == token.rivalry;
+                });
+            if (found != rest.tokens.end()) rest.tokens.erase(found);
+        }
     }
 
     void fork_some(const Gate& gate, const Flow& rest, RivalryId rivalry) {
@@ -157,6 +167,15 @@ private:
         emit(std::move(rest), {}, no_rivalry);
     }
 
+    // An activity and the alarms that can still fire are one token.
+    bool can_reach(const Token& token, const std::vector<bool>& arcs) const {
+        const GateId source = net_.arcs[token.arc].from;
+        if (net_.gates[source].kind != GateKind::watch) return arcs[token.arc];
+        return std::ranges::any_of(flow_.tokens, [&](const Token& other) {
+            return net_.arcs[other.arc].from == source && other.rivalry == token.rivalry && arcs[other.arc];
+        });
+    }
+
     // BPMN 2.0, 13.3.3: it waits for each token that can reach an empty input and no full one.
     void fire_inclusive_join(GateId join) {
         std::vector<ArcId> full;
@@ -164,8 +183,9 @@ private:
         for (const ArcId input : net_.gates[join].inputs) (waits_on(input) ? full : empty).push_back(input);
         const auto to_full = upstream(net_, join, full);
         const auto to_empty = upstream(net_, join, empty);
-        if (std::ranges::any_of(flow_.tokens,
-                                [&](const Token& token) { return to_empty[token.arc] && !to_full[token.arc]; }))
+        if (std::ranges::any_of(flow_.tokens, [&](const Token& token) {
+                return can_reach(token, to_empty) && !can_reach(token, to_full);
+            }))
             return;
         Flow rest = flow_;
         for (const ArcId input : full) take(rest, {.arc = input, .rest = Terms::skip});
@@ -201,15 +221,10 @@ private:
 
 } // namespace
 
-std::vector<bool> upstream(const Net& net, GateId join, std::vector<ArcId> inputs) {
-    const auto holder = [&](ArcId arc) {
-        const Gate& source = net.gates[net.arcs[arc].from];
-        return source.kind == GateKind::watch ? source.outputs.front() : arc;
-    };
-    std::ranges::transform(inputs, inputs.begin(), holder);
+std::vector<bool> upstream(const Net& net, GateId join, const std::vector<ArcId>& inputs) {
     return lts::reached_from(net.arcs.size(), inputs, [&](ArcId arc, const auto& visit) {
         if (const GateId source = net.arcs[arc].from; source != join)
-            for (const ArcId input : net.gates[source].inputs) visit(holder(input));
+            for (const ArcId input : net.gates[source].inputs) visit(input);
     });
 }
 

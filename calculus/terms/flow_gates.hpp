@@ -5,9 +5,8 @@
 
 namespace chorvet::calculus {
 
-// The arcs from which a token can come to one of `inputs` without passing their gate. An alarm is no token of its own
-// here: its activity stands for it.
-std::vector<bool> upstream(const Net& net, GateId join, std::vector<ArcId> inputs);
+// The arcs from which a token can come to one of `inputs` without passing their gate.
+std::vector<bool> upstream(const Net& net, GateId join, const std::vector<ArcId>& inputs);
 
 // The processes on the arcs decide first, then ordinary gates, then inclusive joins, then terminating gates.
 bool decide_flow(Firing& firing, const Flow& flow, std::vector<TermId>& outcomes, Contested contested);

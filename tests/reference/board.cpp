@@ -101,15 +101,18 @@ std::vector<std::vector<FlowId>> Board::ways_to_leave(NodeId id) const {
     return ways;
 }
 
-std::set<FlowId> Board::inputs_in_reach(NodeId origin, NodeId join) const {
+std::set<FlowId> Board::inputs_in_reach(NodeId origin, const std::set<NodeId>& spent, NodeId join) const {
     std::set<FlowId> reached;
+    bool is_first = true;
     std::vector<bool> seen(diagram_->nodes.size());
     for (std::vector<NodeId> todo{origin}; !todo.empty();) {
         const NodeId id = todo.back();
         todo.pop_back();
         if (seen[id]) continue;
-        seen[id] = true;
-        todo.insert(todo.end(), boundary_events(id).begin(), boundary_events(id).end());
+        seen[id] = !is_first;
+        for (const NodeId event : boundary_events(id))
+            if (!is_first || !spent.contains(event)) todo.push_back(event);
+        is_first = false;
         for (const FlowId flow : outputs(id)) {
             const NodeId target = diagram_->flows[flow].target;
             if (target == join) {

@@ -41,8 +41,9 @@ public:
     // The sets of flows that a token can take from a node.
     std::vector<std::vector<FlowId>> ways_to_leave(NodeId id) const;
 
-    // The inputs of `join` that a token at `origin` can reach without passing through `join`.
-    std::set<FlowId> inputs_in_reach(NodeId origin, NodeId join) const;
+    // The inputs of `join` that a token at `origin` can reach without passing through `join`. It takes the
+    // `spent` boundary events only on a later visit.
+    std::set<FlowId> inputs_in_reach(NodeId origin, const std::set<NodeId>& spent, NodeId join) const;
 
     std::optional<bpmn::Duration> tick() const { return tick_; } // None when untimed.
     std::optional<Ticks> ticks(std::optional<bpmn::Duration> duration) const;

@@ -116,8 +116,8 @@ std::set<FlowId> full_inputs(const Marking& marking, NodeId join) {
 
 bool awaits_a_token(const Board& board, const Marking& marking, NodeId join, const std::set<FlowId>& full) {
     return std::ranges::any_of(marking, [&](const Token& token) {
-        const auto reach =
-            token.node == join && token.input ? std::set{*token.input} : board.inputs_in_reach(token.node, join);
+        const auto reach = token.node == join && token.input ? std::set{*token.input}
+                                                             : board.inputs_in_reach(token.node, token.spent, join);
         return !reach.empty() && std::ranges::none_of(reach, [&](FlowId input) { return full.contains(input); });
     });
 }

@@ -74,11 +74,13 @@ private:
     }
 
     void answer(const Cast& cast, Network network, Result& result) {
-        const CastOutcome outcome = search_cast(cast, network, options_.model, budget_, result.stats);
+        const bool tries_proof = options_.reduce && network.bound == options_.bound;
+        const CastOutcome outcome = search_cast(cast, network, options_.model, tries_proof, budget_, result.stats);
+        if (outcome.is_orderly) result.method = Method::orderliness;
         if (outcome.violation) {
             lts::Budget unlimited;
             result.counterexample = blame(cast, network.comm, *outcome.violation, unlimited);
-        } else if (outcome.met_bound) {
+        } else if (outcome.met_bound && !outcome.is_orderly) {
             result.assumptions.bound = network.bound;
         }
         if (!outcome.never_run.empty()) warn_of_lost_trace(cast, outcome.never_run);

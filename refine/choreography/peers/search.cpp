@@ -4,6 +4,7 @@
 #include "lts/search/search.hpp"
 #include "lts/support/sorted.hpp"
 #include "lts/support/walk.hpp"
+#include "refine/choreography/peers/orderly_cast.hpp"
 #include "refine/choreography/system/given_space.hpp"
 
 #include <map>
@@ -27,13 +28,13 @@ std::vector<const lts::Lts*> automata_of(const Cast& cast) {
 class CastSearch {
 public:
     CastSearch(const Cast& cast, Network network, Model semantics, lts::Budget& budget, Stats& stats)
-        : cast_(cast), semantics_(semantics), budget_(budget),
+        : cast_(cast), comm_(network.comm), semantics_(semantics), budget_(budget),
           space_(cast.model, automata_of(cast), network, semantics), search_(space_, budget), stats_(stats) {}
     CastSearch(const CastSearch&) = delete;
     CastSearch& operator=(const CastSearch&) = delete;
     ~CastSearch() { stats_ = {.states = search_.states(), .transitions = search_.transitions()}; }
 
-    CastOutcome run() {
+    CastOutcome run(bool tries_proof) {
         try {
             search_.run(mark::forbidden_event);
         } catch (const lts::LimitReached&) {
@@ -41,6 +42,8 @@ public:
             throw;
         }
         CastOutcome outcome{marked_violation(), search_.first_with(mark::held_back) != lts::no_state};
+        outcome.is_orderly =
+            tries_proof && !outcome.violation && outcome.met_bound && is_orderly(cast_, comm_, budget_);
         try {
             if (semantics_ != Model::traces && (!outcome.violation || outcome.violation->fault == Fault::refusal))
                 look_for_a_dead_end(outcome);
@@ -65,7 +68,9 @@ private:
         const lts::NormalForm& specification = cast_.model.specification;
         const std::size_t words = space_.initial().size();
         State cut_off = lts::no_state;
-        const State stuck = search_.first_cut_off_from(mark::way_to_the_end, [&](const lts::Word* packed) {
+        // Orderly peers that can finish at all can do so within any bound.
+        const lts::Marks ends = outcome.is_orderly ? mark::finishes : mark::way_to_the_end;
+        const State stuck = search_.first_cut_off_from(ends, [&](const lts::Word* packed) {
             if (!specification.always_completes(space_.node(packed))) return false;
             if (cut_off == lts::no_state) cut_off = search_.find({packed, words});
             lts::Successors out(words);
@@ -161,6 +166,7 @@ private:
     }
 
     const Cast& cast_;
+    Comm comm_;
     Model semantics_;
     lts::Budget& budget_;
     GivenSpace space_;
@@ -170,9 +176,10 @@ private:
 
 } // namespace
 
-CastOutcome search_cast(const Cast& cast, Network network, Model semantics, lts::Budget& budget, Stats& stats) {
+CastOutcome search_cast(const Cast& cast, Network network, Model semantics, bool tries_proof, lts::Budget& budget,
+                        Stats& stats) {
     budget.begin("searching the system of peers");
-    return CastSearch(cast, network, semantics, budget, stats).run();
+    return CastSearch(cast, network, semantics, budget, stats).run(tries_proof);
 }
 
 bool cast_conforms(const Cast& cast, Network network, Model semantics, lts::Budget& budget) {

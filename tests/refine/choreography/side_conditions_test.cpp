@@ -1,5 +1,6 @@
 // Each side condition of the folds and proof rules is waived in turn, on a diagram that then gets a wrong answer.
 #include "calculus/side_conditions.hpp"
+#include "refine/choreography/peers/conformance.hpp"
 #include "tests/support/comparison.hpp"
 #include "tests/support/sketch.hpp"
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace chorvet::test {
 namespace {
@@ -238,8 +240,89 @@ TEST_CASE("without the end of a branch, a slice would run the tasks behind it", 
     CHECK_FALSE(warns());
 }
 
+refine::PeerFile given(const std::string& peer,
+                       std::initializer_list<std::tuple<lts::State, std::string, lts::State>> steps) {
+    refine::NamedSystem named{.labels = {"tau"}};
+    std::vector<std::vector<lts::Edge>> rows;
+    for (const auto& [source, label, target] : steps) {
+        rows.resize(std::max<std::size_t>({rows.size(), source + 1, target + 1}));
+        rows[source].push_back({static_cast<lts::Label>(named.labels.size()), target});
+        named.labels.push_back(label);
+    }
+    for (const std::vector<lts::Edge>& row : rows) named.system.add_state(row);
+    return {.path = peer + ".aut", .content = std::move(named), .peer = peer};
+}
+
+// From queues of one message, which grow.
+std::string conformance(const bpmn::Diagram& diagram, const std::vector<refine::PeerFile>& peers, refine::Model model) {
+    const refine::CheckOptions options{.networks = {Comm::fifo}, .model = model, .bound = 1, .grows_bound = true};
+    const refine::Result result = refine::check_conformance(diagram, peers, options).results.at(0);
+    return std::string(result.counterexample ? word(result.counterexample->kind) : word(result.verdict));
+}
+
+TEST_CASE("a given peer that does not keep up hides a fault behind the bound", "[proofs]") {
+    const auto diagram = draw({"A>B:x", "A>B:y", "A>B:z[..1h]"});
+    const std::vector peers{given("A", {{0, "x", 1}, {1, "y", 2}, {2, "tock", 2}, {0, "tock", 0}, {1, "tock", 1}}),
+                            given("B", {{0, "tock", 0}})};
+    CHECK(conformance(diagram, peers, refine::Model::traces) == "missed-deadline");
+    const Audit audit(given_peer_keeps_up);
+    CHECK(conformance(diagram, peers, refine::Model::traces) == "holds");
+}
+
+TEST_CASE("given peers that notice delays hide a fault behind the bound", "[proofs]") {
+    const auto diagram = draw({all_of({seq({"A>B:x1", "A>B:x2"}), seq({"B>A:y1", "B>A:y2"})}), "A>B:last"});
+    // It finishes early if it has sent both of its own before it takes any.
+    const auto peer = [](const std::string& name, const std::string& own, const std::string& other) {
+        return given(name, {{0, own + "1", 1},
+                            {1, own + "2", 2},
+                            {2, other + "1", 3},
+                            {3, other + "2", 4},
+                            {4, "last", 11},
+                            {4, "done", 11},
+                            {0, other + "1", 5},
+                            {1, other + "1", 6},
+                            {5, own + "1", 6},
+                            {6, own + "2", 7},
+                            {7, other + "2", 10},
+                            {5, other + "2", 8},
+                            {6, other + "2", 9},
+                            {8, own + "1", 9},
+                            {9, own + "2", 10},
+                            {10, "last", 11},
+                            {11, "done", 11}});
+    };
+    const std::vector peers{peer("A", "x", "y"), peer("B", "y", "x")};
+    CHECK(conformance(diagram, peers, refine::Model::failures) == "early-completion");
+    const Audit audit(given_peer_ignores_delays);
+    CHECK(conformance(diagram, peers, refine::Model::failures) == "holds");
+}
+
+TEST_CASE("given peers are proved for all queue sizes only if they can finish and never overtake", "[proofs]") {
+    const auto stream = draw({repeated("A>B:item"), "A>B:last"});
+    CHECK(conformance(stream, {given("A", {{0, "item", 1}, {1, "item", 1}, {1, "last", 2}})},
+                      refine::Model::failures) == "holds");
+    CHECK(conformance(stream, {given("A", {{0, "item", 0}})}, refine::Model::failures) == "cannot-complete");
+    CHECK(conformance(draw({"A>B:x1", "A>B:x2", "A>C:go", "C>B:y"}),
+                      {given("B", {{0, "x1", 1}, {1, "x2", 2}, {2, "y", 3}, {0, "y", 4}})},
+                      refine::Model::failures) == "refusal");
+}
+
+// The argument for slices rests on these two, but no diagram is known that passes wrongly without them.
+TEST_CASE("slices prove nothing for an overtaking peer that has clocks or misses a marker", "[proofs]") {
+    for (const auto& [condition, diagram, comm] :
+         {Witness{timed_peer_never_overtakes,
+                  draw({"C>H:go[..1h]", all_of({sub({reminder("H>S:x", "", "S>H:y")}), "H>T:z"})}), Comm::fifo},
+          Witness{shared_overtaker_sees_markers, draw({some_of({"A>B:ask/answer", "A>B:z"})}), Comm::fifo}}) {
+        const auto method = [&] { return check_as_if_large(diagram, comm).results.back().method; };
+        CHECK(method() != refine::Method::slices);
+        const Audit audit(condition);
+        CHECK(method() == refine::Method::slices);
+    }
+}
+
 TEST_CASE("every side condition has its diagram", "[proofs]") {
-    std::set<SideCondition> shown{branches_can_end};
+    std::set<SideCondition> shown{branches_can_end, given_peer_keeps_up, given_peer_ignores_delays,
+                                  timed_peer_never_overtakes, shared_overtaker_sees_markers};
     for (const auto& some : {of_wrong_passes(), of_wrong_faults()})
         for (const Witness& witness : some) shown.insert(witness.condition);
     CHECK(shown.size() == calculus::side_condition_count);

@@ -31,6 +31,16 @@ TEST_CASE("a loop of gateways that crowds no task is only a loop", "[soundness]"
                         go_to("first"), from("second"), "A>B:x"})) == "gateway-loop");
 }
 
+TEST_CASE("an inclusive join waits for an activity whose reminder has arrived", "[soundness]") {
+    CHECK(flaw_of(draw({reminder("A>B:x", "1h", seq({"A>B:remind", go_to("join")})),
+                        named("join", node(NodeKind::inclusive)), "A>B:y"})) == "none");
+}
+
+TEST_CASE("a boundary event hides no second token", "[soundness]") {
+    const Shape twice = block(NodeKind::parallel, {skip(), skip()}, NodeKind::exclusive);
+    CHECK(flaw_of(draw({twice, boundary(sub({}), "", end()), "A>B:x"})) == "two-tokens");
+}
+
 TEST_CASE("tokens that only run on to an end do not crowd", "[soundness]") {
     CHECK(flaw_of(draw({block(NodeKind::parallel, {"A>B:x", "A>B:y"}, NodeKind::exclusive)})) == "none");
     CHECK(flaw_of(draw({named("again", "A>B:x"), go_to("again"), from("again"), node(NodeKind::event_based)})) ==

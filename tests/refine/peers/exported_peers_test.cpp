@@ -51,6 +51,12 @@ TEST_CASE("exported peers leave out a branch that is never taken", "[peers]") {
     CHECK_THAT(run.err, !Catch::Contains("state machine"));
 }
 
+TEST_CASE("exported peers conform for all queue sizes", "[peers]") {
+    export_and_diff(draw({loop("A>B:item"), "A>B:last"}));
+    export_and_diff(draw(
+        {"A>B:go", all_of({seq({loop("A>B:up[..1h]"), "A>B:last up"}), seq({loop("B>A:down"), "B>A:last down"})})}));
+}
+
 TEST_CASE("exported peers conform even if they are too large to check", "[peers]") {
     // With the choreography's gateways, B would decide by itself how many more it is asked.
     const auto diagram = draw({one_of({seq({"A>B:ask/answer", "A>B:ask/answer"}), "A>B:ask/answer"}),

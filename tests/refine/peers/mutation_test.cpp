@@ -105,8 +105,18 @@ void compare_mutants(const std::string& text, std::uint32_t seed, int mutants, T
     const Collaboration peers = bpmn::read_collaboration(exported.out).collaboration.value();
     const auto verdict_of = [&](const Collaboration& model, Comm comm) {
         const std::vector<refine::PeerFile> files{{.content = without_border_flows(model)}};
-        const auto findings = refine::check_conformance(diagram, files, {.networks = {comm}, .no_data = true});
+        const auto findings =
+            refine::check_conformance(diagram, files, {.networks = {comm}, .no_data = true, .reduce = false});
         return findings.results.at(0).verdict;
+    };
+    // A proof with queues of one message must hold with longer ones.
+    const auto is_proved_rightly = [&](const Collaboration& model, Comm comm) {
+        const std::vector<refine::PeerFile> files{{.content = without_border_flows(model)}};
+        const refine::Result result =
+            refine::check_conformance(diagram, files, {.networks = {comm}, .bound = 1, .no_data = true}).results.at(0);
+        if (result.method != refine::Method::orderliness || result.verdict != Verdict::holds) return true;
+        ++tally["proved"];
+        return verdict_of(model, comm) == Verdict::holds;
     };
     CHECK(verdict_of(peers, Comm::fifo) == Verdict::holds);
     ++tally[exported.err.find("state machine") == std::string::npos ? "like the diagram" : "state machine"];
@@ -120,6 +130,7 @@ void compare_mutants(const std::string& text, std::uint32_t seed, int mutants, T
             drawn.push_back(pool_as_choreography(mutant, pool, diagram));
         const auto comm = static_cast<Comm>(dice.below(4));
         CAPTURE(round, change, word(comm));
+        CHECK(is_proved_rightly(mutant, comm));
         try {
             const auto conforms = reference::given_peers_conform(
                 diagram, drawn, {comm}, {.tick = realizable.assumptions.tick, .state_cap = 5000});
@@ -140,7 +151,8 @@ TEST_CASE("the exported peers of random choreographies, and their mutants", "[pe
         CAPTURE(seed);
         if (bpmn::read_choreographies(text).front().diagram) compare_mutants(text, seed, 8, tally);
     }
-    for (const char* outcome : {"like the diagram", "kept conforms", "late fails", "swapped fails", "dropped fails"}) {
+    for (const char* outcome :
+         {"like the diagram", "proved", "kept conforms", "late fails", "swapped fails", "dropped fails"}) {
         CAPTURE(outcome);
         CHECK(tally[outcome] > 3);
     }

@@ -100,26 +100,10 @@ bool always_can_complete(const lts::Lts& system) {
     return std::ranges::count(lts::can_reach(system, is_over), false) == 0;
 }
 
-// Once a boundary event that does not interrupt has fired, its activity can no longer reach what follows the event. An
-// inclusive join knows that in a process. In a choreography it does not.
-bool joins_a_side_thread(const bpmn::Diagram& diagram) {
-    std::vector<bpmn::NodeId> events;
-    for (bpmn::NodeId id = 0; id < diagram.nodes.size(); ++id)
-        if (diagram.nodes[id].kind == bpmn::NodeKind::boundary && !diagram.nodes[id].interrupts) events.push_back(id);
-    const bpmn::Topology topology(diagram);
-    const auto later = lts::closure_of(events, [&](bpmn::NodeId id, const auto& visit) {
-        for (const bpmn::FlowId flow : topology[id].outgoing) visit(diagram.flows[flow].target);
-        std::ranges::for_each(topology[id].boundary_events, visit);
-    });
-    return std::ranges::any_of(later,
-                               [&](bpmn::NodeId id) { return topology.gathers(id) == calculus::GateKind::join_some; });
-}
-
 // Empty if they agree, or are too large.
 std::string difference_in(const std::string& sketch, std::set<std::string>& met) {
     const ProcessModel model(bpmn::read_collaboration(test::process_text(sketch)).collaboration.value(), Comm::bag, 4,
                              2);
-    if (joins_a_side_thread(model.drawn.diagram)) return {};
     calculus::Choreography choreography =
         bpmn::encode(test::as_choreography(model.drawn), {.untimed = true, .structure = bpmn::Structure::flat});
     const auto results = judge_soundness(model, {.reduce = false, .limits = {.states = most_graph_states}}).results;

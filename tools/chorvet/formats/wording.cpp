@@ -140,8 +140,7 @@ std::string proof_sentence(std::span<const Result> results) {
     std::vector<std::string> networks;
     bool is_confirmed = true;
     for (const Result& result : results) {
-        if (result.property != "realizable" || result.verdict != Verdict::holds || result.method == Method::search)
-            continue;
+        if (!result.assumptions.model || result.verdict != Verdict::holds || result.method == Method::search) continue;
         if (std::ranges::count(rules, word(result.method)) == 0) rules.emplace_back(word(result.method));
         networks.push_back(result_label(result));
         is_confirmed = is_confirmed && result.is_confirmed;

@@ -155,18 +155,23 @@ private:
     }
 
     // An inclusive join waits for a token by which of its inputs that can reach, also by way of the arcs outside.
-    // Reaching all of them is as good as reaching none.
+    // Reaching all of them is as good as reaching none. An activity and its alarms count together.
     bool joins_ignore_outside(const Tangle& tangle) const {
-        return std::ranges::all_of(tangle.gates, [&](GateId join) {
-            if (net_.gates[join].kind != GateKind::join_some) return true;
+        for (const GateId join : tangle.gates) {
+            if (net_.gates[join].kind != GateKind::join_some) continue;
             Net alone = net_;
             alone.gates[net_.arcs[tangle.entry].from].inputs.clear();
-            const std::vector<std::size_t> in_whole = inputs_reached(net_, join);
-            const std::size_t all = net_.gates[join].inputs.size();
-            return std::ranges::equal(inputs_reached(alone, join), in_whole, [&](std::size_t own, std::size_t whole) {
-                return own == whole || (own == 0 && whole == all);
-            });
-        });
+            const std::vector<std::size_t> own = inputs_reached(alone, join);
+            const std::vector<std::size_t> whole = inputs_reached(net_, join);
+            for (ArcId arc = 0; arc < own.size(); ++arc) {
+                const calculus::Gate& source = net_.gates[net_.arcs[arc].from];
+                const auto reaches_none = [&](ArcId other) { return own[other] == 0; };
+                const bool is_aloof = source.kind == GateKind::watch ? std::ranges::all_of(source.outputs, reaches_none)
+                                                                     : reaches_none(arc);
+                if (own[arc] != whole[arc] && !(is_aloof && whole[arc] == net_.gates[join].inputs.size())) return false;
+            }
+        }
+        return true;
     }
 
     // By arc: how many of the join's inputs a token can reach from there.
@@ -180,12 +185,12 @@ private:
         return counts;
     }
 
-    // Two tokens in a flow term of their own never meet, as they would at a join or a boundary event. That is seen as
+    // Two tokens in a flow term of their own never meet, as they would at a join. That is seen as
     // crowding unless one runs through at once.
     bool shows_second_token(const Tangle& tangle, TermId body) const {
         const auto lets_tokens_meet = [&](GateId gate) {
             const GateKind kind = net_.gates[gate].kind;
-            return kind == GateKind::join || kind == GateKind::join_some || kind == GateKind::watch;
+            return kind == GateKind::join || kind == GateKind::join_some;
         };
         return std::ranges::none_of(tangle.gates, lets_tokens_meet) || !may_end_at_once(terms_, body);
     }
