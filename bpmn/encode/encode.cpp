@@ -8,6 +8,7 @@
 #include "bpmn/topology.hpp"
 #include "calculus/place_scopes.hpp"
 #include "calculus/schedule/stopwatch.hpp"
+#include "calculus/terms/walk.hpp"
 #include "lts/support/walk.hpp"
 
 #include <map>
@@ -191,6 +192,9 @@ private:
     void wire_activity(RegionGraph& graph, NodeId id) {
         TermId term = activity_term(id);
         if (options_.stopwatches && diagram_.nodes[id].required) term = with_stopwatch(terms(), term, id);
+        // A scope that folds to a bare arrival would pass for a token that only runs on to an end, which cannot crowd.
+        if (contested_[id] && calculus::may_end_at_once(terms(), term))
+            term = terms().sequence(term, terms().arrive(id));
         Piece activity = Piece::waiting(term);
         if (topology_[id].boundary_events.empty()) {
             graph.add_arc(entry_[id], exit_[id], std::move(activity));

@@ -67,11 +67,11 @@ private:
         }
     }
 
-    // What is no operator: boundary events, terminate ends and crossed forks, in scopes and in the open.
+    // What is no operator: boundary events, terminate ends, crossed forks and wrong joins, in scopes and in the open.
     Shape odd_part(unsigned from, unsigned to, unsigned depth) {
         const Shape first = part(from, to, depth);
         const Shape other = hand_over(from, to);
-        switch (dice_.below(9)) {
+        switch (dice_.below(10)) {
         case 0: return sub({first});
         case 1: return boundary(sub({first}), delay(), other);
         case 2: return seq({boundary(message(from, other_than(from)), delay(), other), first});
@@ -80,6 +80,9 @@ private:
         case 5: return one_of({first, seq({other, dice_.chance(50) ? terminate() : end()})});
         case 6: return race({first, dice_.chance(50) ? other : part(from, to, depth)});
         case 7: return block(NodeKind::event_based, {first, skip()}, NodeKind::exclusive);
+        case 8:
+            return dice_.chance(50) ? block(NodeKind::exclusive, {first, other}, NodeKind::parallel)
+                                    : block(NodeKind::parallel, {first, other}, NodeKind::exclusive);
         default: break;
         }
         const std::string id = "cross" + std::to_string(++crossings_);

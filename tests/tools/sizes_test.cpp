@@ -110,7 +110,8 @@ TEST_CASE("the queues of given peers grow", "[sizes]") {
     };
     CHECK(compared(overtaken_parts(9)) == "violated");
     CHECK(compared(bpmn_text(draw({"A>B:a", "A>B:b", "A>B:c", "A>B:d", "A>B:e", "A>B:f"}))) == "holds");
-    CHECK(compared(endless_stream()) == "bound");
+    CHECK(compared(endless_stream()) == "holds");
+    CHECK(outcome_on(endless_stream(), {"diff", peer, "--no-reduce"}) == "bound");
 }
 
 TEST_CASE("the queues between pools grow, for every kind of question", "[sizes]") {

@@ -44,6 +44,13 @@ private:
         return label >= calculus::first_message && alphabet_.message(label).to == id_;
     }
 
+    // It then keeps its state while time passes.
+    bool can_only_wait(State own) const {
+        return std::ranges::all_of(peer_.edges(own), [&](const lts::Edge& edge) {
+            return edge.label == calculus::done || is_receipt(edge.label);
+        });
+    }
+
     std::vector<Pair> reachable_pairs() const {
         return lts::closure_of(std::vector{Pair{0, 0}}, [&](Pair pair, const auto& visit) {
             const auto [state, own] = pair;
@@ -52,8 +59,7 @@ private:
             for (const auto [label, target] : automaton_.edges(state)) {
                 if (label == calculus::done) continue;
                 for (const lts::Edge& step : peer_.edges(own, label)) visit(Pair{target, step.target});
-                // A peer that can only wait keeps its state while time passes.
-                if (!is_own_message(label) && peer_.edges(own, label).empty()) visit(Pair{target, own});
+                if (label == calculus::tock ? can_only_wait(own) : !is_own_message(label)) visit(Pair{target, own});
             }
         });
     }

@@ -311,7 +311,8 @@ TEST_CASE("given peers are proved for all queue sizes only if they can finish an
 TEST_CASE("slices prove nothing for an overtaking peer that has clocks or misses a marker", "[proofs]") {
     for (const auto& [condition, diagram, comm] :
          {Witness{timed_peer_never_overtakes,
-                  draw({"C>H:go[..1h]", all_of({sub({reminder("H>S:x", "", "S>H:y")}), "H>T:z"})}), Comm::fifo},
+                  draw({all_of({marked(bpmn::LoopMarker::parallel_instances, "A>B:ask/answer"), "C>D:z[..1h]"})}),
+                  Comm::fifo},
           Witness{shared_overtaker_sees_markers, draw({some_of({"A>B:ask/answer", "A>B:z"})}), Comm::fifo}}) {
         const auto method = [&] { return check_as_if_large(diagram, comm).results.back().method; };
         CHECK(method() != refine::Method::slices);

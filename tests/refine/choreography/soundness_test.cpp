@@ -36,9 +36,10 @@ TEST_CASE("an inclusive join waits for an activity whose reminder has arrived", 
                         named("join", node(NodeKind::inclusive)), "A>B:y"})) == "none");
 }
 
-TEST_CASE("a boundary event hides no second token", "[soundness]") {
+TEST_CASE("neither a boundary event nor a race hides a second token", "[soundness]") {
     const Shape twice = block(NodeKind::parallel, {skip(), skip()}, NodeKind::exclusive);
     CHECK(flaw_of(draw({twice, boundary(sub({}), "", end()), "A>B:x"})) == "two-tokens");
+    CHECK(flaw_of(draw({race({seq({twice, sub({}), end()}), "A>B:x"})})) == "two-tokens");
 }
 
 TEST_CASE("tokens that only run on to an end do not crowd", "[soundness]") {
