@@ -31,9 +31,15 @@ std::optional<Origin> crowded_place(const Terms& terms, const Flow& flow) {
         const GateKind ahead = net.gates[net.arcs[token.arc].to].kind;
         return terms.op(token.rest) == Op::arrive && (ahead == GateKind::end || ahead == GateKind::terminate);
     };
+    // A rival that is held before a join has not come to its input yet.
+    const auto is_held_behind = [&](const Token& held, const Token& other) {
+        return terms.op(held.rest) == Op::arrive && other.rest == Terms::skip;
+    };
     for (auto one = flow.tokens.begin(); one != flow.tokens.end(); ++one) {
         for (auto other = std::next(one); other != flow.tokens.end() && other->arc == one->arc; ++other) {
-            if (are_rivals(terms, net, *one, *other) || only_ends(*one) || only_ends(*other)) continue;
+            if (are_rivals(terms, net, *one, *other) || only_ends(*one) || only_ends(*other) ||
+                is_held_behind(*other, *one))
+                continue;
             return net.gates[net.arcs[one->arc].to].origin;
         }
     }

@@ -74,7 +74,10 @@ private:
         switch (dice_.below(10)) {
         case 0: return sub({first});
         case 1: return boundary(sub({first}), delay(), other);
-        case 2: return seq({boundary(message(from, other_than(from)), delay(), other), first});
+        case 2: {
+            const std::string after = delay();
+            return seq({boundary(message(from, other_than(from)), after, other), first});
+        }
         case 3: return sub({reminder(sub({first}), delay(), other)});
         case 4: return sub({all_of({first, seq({other, terminate()})})});
         case 5: return one_of({first, seq({other, dice_.chance(50) ? terminate() : end()})});

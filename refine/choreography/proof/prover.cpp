@@ -144,7 +144,9 @@ Prover::Overtakers Prover::prove(const Node& node, Comm comm, Attempt& attempt, 
     if (!holds || !is_met(SideCondition::timed_peer_never_overtakes, !choreography_.tick || overtakers.empty()))
         return std::nullopt;
     for (const auto& [peer, sees_markers] : node.shared_peers)
-        if (std::ranges::binary_search(overtakers, peer) && !is_met(SideCondition::shared_overtaker_sees_markers, sees_markers)) return std::nullopt;
+        if (std::ranges::binary_search(overtakers, peer) &&
+            !is_met(SideCondition::shared_overtaker_sees_markers, sees_markers))
+            return std::nullopt;
     return overtakers;
 }
 

@@ -151,7 +151,9 @@ private:
             return std::ranges::all_of(context_->regions()[region].markers,
                                        [&](Label marker) { return choreography_.alphabet.sees(peer, marker); });
         };
-        if (!is_met(SideCondition::shared_peer_is_separated, context_->separates(choreography_.alphabet, peer, regions))) return std::nullopt;
+        if (!is_met(SideCondition::shared_peer_is_separated,
+                    context_->separates(choreography_.alphabet, peer, regions)))
+            return std::nullopt;
         return Slicing::SharedPeer{peer, std::ranges::all_of(regions, sees_markers)};
     }
 
