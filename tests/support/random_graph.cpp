@@ -74,15 +74,15 @@ private:
         return fmt::format("{0} > {4}:{3} ; {1} > {2} > {3}", watched, event, handler, join, kind);
     }
 
-    // As BPMN asks of a process, a branch of an event-based gateway starts with what it waits for.
+    // Half the branches of an event-based gateway start with what they wait for, as BPMN asks of a process.
     std::string branch_of(const std::string& kind, unsigned depth) {
-        if (kind != "race") return block(depth);
+        if (kind != "race" || dice_.chance(50)) return block(depth);
         const std::string first = dice_.chance(75) ? "task:" + target('t') : "catch:" + target('c') + ",timer";
         return depth == 0 ? first : first + " > " + block(depth - 1);
     }
 
     std::string branches(unsigned depth) {
-        const std::string kind = dice_.pick({"xor", "and", "and", "or", "or", "race"});
+        const std::string kind = dice_.pick({"xor", "and", "and", "or", "or", "race", "race"});
         const std::string split = target('g');
         const std::string join = target('g');
         const std::string fitting = kind == "race" ? "xor" : kind;
@@ -93,7 +93,7 @@ private:
             text += fmt::format(" > {} > {} ; {}", branch, dice_.chance(30) ? ending(70) : join, split);
         }
         if (dice_.chance(15))
-            text += fmt::format(" > {} ; {}", kind == "race" || dice_.chance(30) ? ending(50) : join, split);
+            text += fmt::format(" > {} ; {}", dice_.chance(kind == "race" ? 60 : 30) ? ending(50) : join, split);
         return fmt::format("{} > {} > {}:{}", text, branch_of(kind, depth), closing, join);
     }
 

@@ -26,6 +26,10 @@ Encoder::Encoder(const Collaboration& model, const ProcessOptions& options)
         for (const Trigger& trigger : thrower.triggers)
             if (trigger.kind == TriggerKind::signal) signals_.try_emplace(trigger.name, signals_.size());
     }
+    contested_.resize(model.facts.size());
+    for (NodeId id = 0; id < contested_.size(); ++id)
+        if (topology_.feeds(id) == GateKind::race && options.alone.value_or(facts(id).pool) == facts(id).pool)
+            for (const NodeId later : contested_by(id)) contested_[later] = true;
 }
 
 // Flows with the same pools and name carry one message, which any of their targets can take.

@@ -51,6 +51,8 @@ private:
         std::size_t last_throw = 0;
     };
 
+    class Race;
+
     struct Contents {
         PlaceId open = 0; // Marked while the scope runs.
         PlaceId ready = 0;
@@ -95,15 +97,19 @@ private:
     void set_awaited(NodeId join, PlaceRange scope);
 
     // races.cpp
+    bool leaves_contested(NodeId id) const;
+    std::vector<NodeId> contested_by(NodeId gateway) const;
     bool passes_rivals_on(NodeId id) const;
     std::vector<NodeId> races_before(NodeId id) const;
-    bool has_other_ways_in(NodeId id) const;
+    bool shares_a_branch(NodeId gateway) const;
     std::vector<FlowId> branches_of(NodeId gateway) const;
     void encode_race(NodeId gateway);
+    std::set<PlaceId> parts_of(PlaceId place) const;
     void count_arrivals(NodeId id, TransitionId first);
 
     // priority.cpp
     void pass_unheard_signals();
+    static void take_turn(Transition& start);
     void level_alternatives();
     void rank_steps();
 
@@ -117,7 +123,10 @@ private:
     std::map<std::string, calculus::tokens::ChannelId> signals_; // Those that the model throws.
     std::vector<std::vector<TransitionId>> takers_;              // By the first place that they take.
     std::vector<Throw> throws_;
-    std::set<PlaceId> arrivals_; // These only count tokens that are in other places.
+    std::set<PlaceId> arrivals_;  // These only count tokens that are in other places.
+    std::vector<bool> contested_; // By node: a token can come to it as a rival at an event-based gateway.
+    std::map<PlaceId, std::set<PlaceId>> parts_; // By the places of such a gateway: where its branches stand.
+    std::set<NodeId> open_races_;                // Those that are being encoded.
 
     // For the copy of its scope that is being encoded.
     std::vector<PlaceId> flow_places_;

@@ -41,15 +41,14 @@ void Encoder::encode_node(NodeId id) {
         add(join);
         leave(id, route(id, join.gives));
     } else if (topology_.feeds(id) == GateKind::race) {
-        const auto is_shared = [&](FlowId flow) { return has_other_ways_in(model_.diagram.flows[flow].target); };
-        waits_at_[id] = std::ranges::any_of(branches_of(id), is_shared) ? routed_entry(id) : merged_entry(id);
+        waits_at_[id] = shares_a_branch(id) ? routed_entry(id) : merged_entry(id);
     } else if (const auto stages = facts(id).role == Role::gateway ? std::vector<Stage>{} : stages_of(id);
                stages.empty()) {
         const bool is_tallied = drawn.kind == NodeKind::end && facts(drawn.parent.value_or(id)).role == Role::process;
         const auto tally = is_tallied ? std::vector{add_place(id, false, PlaceKind::tally)} : std::vector<PlaceId>{};
         for (const PlaceId entry : entries_[id]) leave(id, route(id, {entry}, tally));
     } else if (Transition work = stages.front().front();
-               work.deed(Act::work) != nullptr && !work.window && races_before(id).empty()) {
+               work.deed(Act::work) != nullptr && !work.window && !contested_[id]) {
         work.takes = {merged_entry(id)};
         leave(id, work);
     } else {
@@ -119,7 +118,7 @@ std::vector<std::vector<PlaceId>> Encoder::outcomes(NodeId id) const {
 }
 
 // BPMN 2.0, 13.3.3. An activity stands for what is inside it, and for the boundary events that interrupt it. One that
-// does not interrupt is a token of its own while it is armed, so the join waits for both.
+// does not interrupt is a token of its own while it is armed, so the join waits for both. So is each branch of a race.
 void Encoder::set_awaited(NodeId join, PlaceRange scope) {
     std::map<FlowId, std::uint64_t> of_flow;
     std::map<NodeId, std::uint64_t> of_node;
@@ -139,10 +138,15 @@ void Encoder::set_awaited(NodeId join, PlaceRange scope) {
     }
     Transition& transition = result_.net.transitions[takers_[entries_[join].front()].front()];
     for (PlaceId id = scope.begin; id < scope.end; ++id) {
-        const auto& place = result_.net.places[id];
-        const std::uint64_t inputs = place.flow ? of_flow[*place.flow] : of_node[place.node];
-        if (inputs != 0 && !arrivals_.contains(id) && (place.kind == PlaceKind::token || !node(place.node).interrupts))
-            transition.awaits.push_back({id, inputs});
+        std::set<std::uint64_t> reaches;
+        for (const PlaceId part : parts_of(id)) {
+            const auto& place = result_.net.places[part];
+            const bool is_armed = !place.flow && !node(place.node).interrupts;
+            if (!arrivals_.contains(part) && (place.kind == PlaceKind::token || is_armed))
+                reaches.insert(place.flow ? of_flow[*place.flow] : of_node[place.node]);
+        }
+        for (const std::uint64_t inputs : reaches)
+            if (inputs != 0) transition.awaits.push_back({id, inputs});
     }
 }
 

@@ -15,17 +15,19 @@ void Encoder::pass_unheard_signals() {
             step.pace = Pace::routing;
 }
 
+void Encoder::take_turn(Transition& start) {
+    start.pace = Pace::waiting;
+    start.window = TimeWindow{.latest = Duration{0}};
+}
+
 // Start events are alternatives, so one that needs no trigger must not always beat one that waits for its message.
 void Encoder::level_alternatives() {
     auto& transitions = result_.net.transitions;
     for (const std::vector<TransitionId>& alternatives : takers_) {
         if (std::ranges::all_of(alternatives, [&](TransitionId id) { return transitions[id].pace < Pace::waiting; }))
             continue;
-        for (const TransitionId id : alternatives) {
-            if (transitions[id].pace != Pace::routing) continue;
-            transitions[id].pace = Pace::waiting;
-            transitions[id].window = TimeWindow{.latest = Duration{0}};
-        }
+        for (const TransitionId id : alternatives)
+            if (transitions[id].pace == Pace::routing) take_turn(transitions[id]);
     }
 }
 

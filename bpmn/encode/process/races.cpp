@@ -1,11 +1,30 @@
-// Event-based gateways. The token stays at the gateway until the first step of a branch takes it.
+// Event-based gateways. The token stays at the gateway until the first step of a branch takes it. What a branch does at
+// once before that step is played here, apart from the net. The gateway has a place for each way in which its branches
+// can then stand, and the step that wins gives all the tokens of its branch.
 #include "bpmn/encode/process/encoder.hpp"
+#include "bpmn/remarks.hpp"
 #include "lts/support/walk.hpp"
 
 #include <algorithm>
 #include <span>
 
 namespace chorvet::bpmn::processes {
+
+// Whether a token passes the node while it is still a rival.
+bool Encoder::leaves_contested(NodeId id) const {
+    if (facts(id).role == Role::gateway) return !topology_.is_join(id);
+    if (facts(id).role == Role::activity || node(id).kind == NodeKind::scope) return false;
+    return node(id).kind == NodeKind::start || stages_of(id).empty();
+}
+
+// The nodes that a token can come to as a rival at the gateway.
+std::vector<NodeId> Encoder::contested_by(NodeId gateway) const {
+    return lts::closure_of<NodeId>({gateway}, [&](NodeId id, const auto& visit) {
+        if (node(id).kind == NodeKind::scope) std::ranges::for_each(topology_.starts(id), visit);
+        if (!leaves_contested(id)) return;
+        for (const FlowId flow : topology_[id].outgoing) visit(model_.diagram.flows[flow].target);
+    });
+}
 
 bool Encoder::passes_rivals_on(NodeId id) const {
     return topology_.feeds(id) == GateKind::race ||
@@ -22,11 +41,12 @@ std::vector<NodeId> Encoder::races_before(NodeId id) const {
     return before;
 }
 
-// Of a branch: whether a token can come to it other than from the gateway just before it.
-bool Encoder::has_other_ways_in(NodeId id) const {
-    const auto& incoming = topology_[id].incoming;
-    return incoming.size() > 1 || topology_.feeds(model_.diagram.flows[incoming.front()].source) != GateKind::race ||
-           races_before(id).size() > 1;
+// Whether a token can come to a branch other than through the gateway.
+bool Encoder::shares_a_branch(NodeId gateway) const {
+    return std::ranges::any_of(contested_by(gateway), [&](NodeId id) {
+        return id != gateway && node(id).parent == node(gateway).parent &&
+               (topology_[id].incoming.size() > 1 || topology_.feeds(id) == GateKind::race);
+    });
 }
 
 std::vector<FlowId> Encoder::branches_of(NodeId gateway) const {
@@ -38,37 +58,257 @@ std::vector<FlowId> Encoder::branches_of(NodeId gateway) const {
     return flows;
 }
 
-// A branch with no first step of its own is a timer of any length.
-void Encoder::encode_race(NodeId gateway) {
-    const PlaceId shared = waits_at_[gateway].value_or(0);
-    for (const FlowId flow : branches_of(gateway)) {
-        if (const auto own = waits_at_[model_.diagram.flows[flow].target]) {
-            for (const TransitionId id : std::vector(takers_[*own])) {
-                Transition step = result_.net.transitions[id];
-                step.takes = {shared};
-                add(std::move(step));
+// NOLINTBEGIN(misc-no-recursion): a race in a branch is encoded first, and a circle of them is refused.
+class Encoder::Race {
+public:
+    Race(Encoder& encoder, NodeId gateway) : encoder_(encoder), net_(encoder.result_.net), gateway_(gateway) {}
+
+    void encode() && {
+        Stance first;
+        for (const FlowId flow : encoder_.branches_of(gateway_))
+            run_on(first.emplace_back(Rival{.flow = flow, .places = {encoder_.flow_places_[flow]}}));
+        open_.emplace_back(places_.try_emplace(first, encoder_.waits_at_[gateway_].value_or(0)).first);
+        std::vector<TransitionId> added;
+        for (std::size_t at = 0; at < open_.size(); ++at) { // NOLINT(modernize-loop-convert): it grows.
+            const auto& [stance, place] = *open_[at];
+            note_parts(stance, place);
+            std::vector<Transition> steps = decisions(stance);
+            if (steps.empty())
+                for (const Rival& rival : stance) add_wins(rival, steps);
+            for (Transition& step : steps) {
+                step.takes = {place};
+                added.push_back(encoder_.add(std::move(step)));
             }
-        } else {
-            Transition commit = route(gateway, {shared}, {flow_places_[flow]});
-            commit.pace = Pace::waiting;
-            add(std::move(commit));
+        }
+        for (const TransitionId id : added)
+            for (const auto& [flow, flag] : choices_) net_.transitions[id].resets.push_back({flag, flag + 1});
+    }
+
+private:
+    // A branch that has not won yet.
+    struct Rival {
+        FlowId flow = 0;
+        std::set<PlaceId> places;
+        std::vector<std::pair<NodeId, Act>> passed; // Sub-processes entered and events passed. They count if it wins.
+
+        auto operator<=>(const Rival&) const = default;
+    };
+    using Stance = std::vector<Rival>;
+
+    [[noreturn]] void refuse_branch(const std::string& fault) const {
+        refuse(encoder_.node(gateway_).element, "unsupported-race",
+               "has a branch that " + fault + "; start that branch with a task or a catch event");
+    }
+
+    bool is_token(PlaceId place) const { return net_.places[place].kind == PlaceKind::token; }
+
+    std::vector<Transition> ready_steps(const Rival& rival, PlaceId place) const {
+        std::vector<Transition> steps;
+        for (const TransitionId id : encoder_.takers_[place]) {
+            const Transition& step = net_.transitions[id];
+            const auto is_in_the_way = [&](PlaceId held) {
+                return is_token(held) &&
+                       std::ranges::any_of(step.empties, [&](PlaceRange range) { return range.holds(held); });
+            };
+            if (std::ranges::all_of(step.takes, [&](PlaceId taken) { return rival.places.contains(taken); }) &&
+                std::ranges::none_of(rival.places, is_in_the_way))
+                steps.push_back(step);
+        }
+        return steps;
+    }
+
+    // At a join, an end or a throw, a rival waits like a timer of any length.
+    bool has_arrived(const Rival& rival, PlaceId place) const {
+        if (net_.places[place].flow && encoder_.topology_.is_join(net_.places[place].node)) return true;
+        return std::ranges::any_of(ready_steps(rival, place), [&](const Transition& step) {
+            return step.pace == Pace::routing &&
+                   (step.deed(Act::happen) != nullptr ||
+                    std::ranges::none_of(step.gives, [&](PlaceId given) { return is_token(given); }));
+        });
+    }
+
+    // The alternatives of the first token that moves on at once.
+    std::vector<Transition> next_steps(const Rival& rival) const {
+        for (const PlaceId place : rival.places) {
+            std::vector<Transition> steps = ready_steps(rival, place);
+            if (!steps.empty() && !has_arrived(rival, place) &&
+                std::ranges::all_of(steps, [](const Transition& step) { return step.pace == Pace::routing; }))
+                return steps;
+        }
+        return {};
+    }
+
+    // A token that comes round to a race that it is still running starts its own branch again.
+    PlaceId landing(const Rival& rival, PlaceId place) {
+        const NodeId at = net_.places[place].node;
+        if (encoder_.topology_.feeds(at) != GateKind::race ||
+            encoder_.node(at).parent != encoder_.node(gateway_).parent)
+            return place;
+        const auto leads_to = [&](NodeId race, NodeId branch) {
+            return std::ranges::count(encoder_.races_before(branch), race) > 0;
+        };
+        if (leads_to(gateway_, at) && leads_to(at, encoder_.model_.diagram.flows[rival.flow].target))
+            return encoder_.flow_places_[rival.flow];
+        if (encoder_.open_races_.contains(at)) refuse_branch("comes back at once through another event-based gateway");
+        encoder_.encode_race(at);
+        return place;
+    }
+
+    static void take(Rival& rival, const Transition& step) {
+        for (const PlaceId place : step.takes) rival.places.erase(place);
+        for (const PlaceRange range : step.resets)
+            std::erase_if(rival.places, [&](PlaceId place) { return range.holds(place); });
+    }
+
+    void play(Rival& rival, const Transition& step) {
+        take(rival, step);
+        for (const PlaceId place : step.gives) {
+            if (net_.places[place].flow && !is_token(place)) continue;
+            if (!rival.places.insert(landing(rival, place)).second && is_token(place))
+                refuse_branch("at once puts two tokens in one place");
+        }
+        const auto& deed = step.deeds.front();
+        if (!deed.completes && deed.act != Act::enter) return;
+        if (const std::pair done{deed.node, deed.act}; std::ranges::count(rival.passed, done) == 0)
+            rival.passed.push_back(done);
+        else if (deed.completes && encoder_.node(deed.node).kind != NodeKind::start)
+            refuse_branch("can at once pass an event twice");
+    }
+
+    // Up to a decision, or once round a loop that has none. A guard can rule out even the only flow of a node.
+    void run_on(Rival& rival) {
+        for (std::set<Rival> seen; seen.insert(rival).second;) {
+            const std::vector<Transition> steps = next_steps(rival);
+            if (steps.size() != 1) return;
+            if (encoder_.topology_.feeds(steps.front().deeds.front().node) == GateKind::fork_some &&
+                net_.places[steps.front().gives.front()].flow)
+                return;
+            play(rival, steps.front());
         }
     }
+
+    PlaceId place_of(const Stance& stance) {
+        const auto [entry, is_new] = places_.try_emplace(stance, encoder_.next_place());
+        if (is_new) {
+            encoder_.add_place(gateway_, true);
+            open_.emplace_back(entry);
+        }
+        return entry->second;
+    }
+
+    // Guards and strategies know a decision by the flows that it gives to, so a flag stands in for each.
+    PlaceId choice_of(FlowId flow) {
+        const auto [entry, is_new] = choices_.try_emplace(flow, encoder_.next_place());
+        if (is_new) {
+            encoder_.add_place(encoder_.model_.diagram.flows[flow].target, false, PlaceKind::flag);
+            net_.places.back().flow = flow;
+        }
+        return entry->second;
+    }
+
+    std::vector<Transition> decisions(const Stance& stance) {
+        std::vector<Transition> made;
+        for (std::size_t at = 0; at < stance.size() && made.empty(); ++at) {
+            for (const Transition& step : next_steps(stance[at])) {
+                Stance next = stance;
+                play(next[at], step);
+                run_on(next[at]);
+                Transition& decision = made.emplace_back(route(step.deeds.front().node, {}, {place_of(next)}));
+                for (const PlaceId place : step.gives)
+                    if (const auto flow = net_.places[place].flow) decision.gives.push_back(choice_of(*flow));
+            }
+        }
+        return made;
+    }
+
+    // What the step itself gives comes first.
+    static Transition winning(Rival rival, Transition step) {
+        take(rival, step);
+        for (const PlaceId place : step.gives) rival.places.erase(place);
+        step.gives.insert(step.gives.end(), rival.places.begin(), rival.places.end());
+        step.resets.clear();
+        for (const auto& [node, act] : rival.passed)
+            step.deeds.push_back({.node = node, .act = act, .completes = act != Act::enter});
+        return step;
+    }
+
+    void add_wins(const Rival& rival, std::vector<Transition>& wins) const {
+        bool can_commit = false;
+        std::map<calculus::tokens::ChannelId, PlaceId> listening;
+        for (const PlaceId place : rival.places) {
+            if (has_arrived(rival, place)) {
+                can_commit = true;
+                continue;
+            }
+            for (Transition& step : ready_steps(rival, place)) {
+                if (const auto* listen = step.deed(Act::listen);
+                    listen != nullptr && listening.try_emplace(listen->channel, place).first->second != place)
+                    refuse_branch("waits for one signal in two places");
+                if (step.pace == Pace::routing) take_turn(step);
+                wins.push_back(winning(rival, std::move(step)));
+            }
+        }
+        if (!can_commit) return;
+        wins.push_back(winning(rival, route(gateway_, {})));
+        wins.back().pace = Pace::waiting;
+    }
+
+    void note_parts(const Stance& stance, PlaceId place) {
+        std::set<PlaceId> all;
+        for (const Rival& rival : stance) {
+            std::set<PlaceId> own;
+            for (const PlaceId held : rival.places)
+                for (const PlaceId part : encoder_.parts_of(held))
+                    if (!own.insert(part).second && is_token(part))
+                        refuse_branch("at once puts two tokens in one place");
+            all.merge(own);
+        }
+        encoder_.parts_[place] = std::move(all);
+    }
+
+    Encoder& encoder_;
+    calculus::tokens::TokenNet& net_;
+    NodeId gateway_;
+    std::map<Stance, PlaceId> places_;
+    std::vector<std::map<Stance, PlaceId>::const_iterator> open_; // In the order in which they were found.
+    std::map<FlowId, PlaceId> choices_;
+};
+
+void Encoder::encode_race(NodeId gateway) {
+    if (parts_.contains(waits_at_[gateway].value_or(0))) return;
+    open_races_.insert(gateway);
+    Race(*this, gateway).encode();
+    open_races_.erase(gateway);
+}
+// NOLINTEND(misc-no-recursion)
+
+std::set<PlaceId> Encoder::parts_of(PlaceId place) const {
+    const auto found = parts_.find(place);
+    return found != parts_.end() ? found->second : std::set{place};
 }
 
-// A token at the gateway is also at each of its branches. Where another can come there too, one place counts them
+// A token at the gateway is also where its branches wait. Where another can come there too, one place counts them
 // together, so that the pair is unsafe. The scope's transitions start at `first`.
 void Encoder::count_arrivals(NodeId id, TransitionId first) {
-    if (!waits_at_[id] || passes_rivals_on(id)) return;
-    std::vector<NodeId> holders = races_before(id);
-    if (holders.empty() || !has_other_ways_in(id)) return;
-    holders.push_back(id);
+    const auto own = waits_at_[id];
+    if (!own || !contested_[id] || passes_rivals_on(id)) return;
+    std::set holders{*own};
+    for (const auto& [place, parts] : parts_) {
+        if (!parts.contains(*own)) continue;
+        // A gateway that starts its scope and shares no branch has the only token.
+        if (result_.net.places[place].node == node(id).parent) return;
+        holders.insert(place);
+    }
+    if (holders.size() == 1) return;
+    const auto& incoming = topology_[id].incoming;
+    const bool is_only_a_branch = holders.size() == 2 && incoming.size() == 1 &&
+                                  result_.net.places[*own].flow.has_value() &&
+                                  topology_.feeds(model_.diagram.flows[incoming.front()].source) == GateKind::race;
+    if (is_only_a_branch) return;
     const PlaceId count = *arrivals_.insert(add_place(id, false)).first;
-    const auto holds_one = [&](PlaceId place) {
-        return std::ranges::any_of(holders, [&](NodeId holder) { return waits_at_[holder] == place; });
-    };
+    const auto holds_one = [&](PlaceId place) { return holders.contains(place); };
     for (Transition& step : std::span(result_.net.transitions).subspan(first)) {
-        if (holds_one(step.takes.front())) step.takes.push_back(count);
+        if (std::ranges::any_of(step.takes, holds_one)) step.takes.push_back(count);
         if (std::ranges::any_of(step.gives, holds_one)) step.gives.push_back(count);
     }
 }

@@ -86,7 +86,7 @@ PlaceId Encoder::encode_scope(NodeId scope, PlaceId from) {
 
 // `held` counts the tokens that have come. A second one is unsafe, and waits for the first to leave.
 void Encoder::encode_compound(NodeId id) {
-    const PlaceId held = add_place(id, true);
+    const PlaceId held = waits_at_[id].emplace(add_place(id, true));
     const PlaceId waiting = add_place(id, false);
     for (const PlaceId entry : entries_[id]) add(route(id, {entry}, {held, waiting}));
 

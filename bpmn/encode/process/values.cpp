@@ -2,6 +2,7 @@
 #include "bpmn/encode/process/values.hpp"
 
 #include "bpmn/describe.hpp"
+#include "bpmn/remarks.hpp"
 #include "calculus/tokens/concurrency.hpp"
 #include "lts/support/sorted.hpp"
 
@@ -70,6 +71,12 @@ private:
             for (const auto& [flow, branch] : data_.decisions[node])
                 for (const Condition condition : {branch.may, branch.must})
                     for (const VariableId variable : data_.conditions.reads(condition)) readers_[variable].insert(id);
+        // An event on the way to the step that wins a race would set its values too late for the guards between them.
+        for (const Deed& deed : std::span(step.deeds).subspan(1))
+            if (deed.act == Act::route && data_.assignments.contains(deed.node))
+                refuse(model_.diagram.nodes[deed.node].element, "unsupported-race",
+                       "sets a variable before its branch of an event-based gateway has won; set it after the "
+                       "branch's first task or catch event");
         // Where sender and receiver meet, the receiver has the last word.
         for (const Deed& deed : step.deeds)
             if (const auto found = data_.assignments.find(deed.node);

@@ -1,5 +1,7 @@
 // What takes time in a process, and what holds resources. docs/properties.md says it in words.
+#include "bpmn/encode/process/race_clocks.hpp"
 #include "bpmn/encode/work/encode.hpp"
+#include "bpmn/remarks.hpp"
 
 #include <algorithm>
 #include <map>
@@ -20,6 +22,7 @@ public:
     }
 
     work::WorkNet run() && {
+        if (!untimed_) require_exact_clocks(model_, source_);
         const std::size_t old_steps = net_.transitions.size();
         for (work::TransitionId id = 0; id < old_steps; ++id) describe(id);
         keep_a_way_out_of_races();
@@ -51,6 +54,12 @@ private:
         work::Transition& step = net_.transitions[id];
         const tokens::Transition& old = source_.transitions[step.source];
         const tokens::Deed& deed = old.deeds.front();
+        // A step here starts one node only.
+        for (const tokens::Deed& passed : std::span(old.deeds).subspan(1))
+            if (passed.act == tokens::Act::route || passed.act == tokens::Act::enter)
+                refuse(model_.diagram.nodes[passed.node].element, "unsupported-race",
+                       "comes before the first task or catch event of a branch of an event-based gateway, which the "
+                       "property library cannot follow; start the branch with such a step");
         const Role role = model_.facts[step.node].role;
         const bool is_event = role == Role::catching || role == Role::throwing;
         step.finishes = deed.completes && role != Role::process;
@@ -105,6 +114,10 @@ private:
                                .source = finish.source};
         if (races && !takes_mail(finish)) start.window = {};
         if (races) finish.takes.resize(1);
+        for (const work::PlaceId carried : carried_by(model_, source_, source_.transitions[finish.source])) {
+            std::erase(finish.gives, carried);
+            start.gives.push_back(carried);
+        }
         finish.takes.front() = running;
         net_.transitions[id] = std::move(finish);
         const bool is_possible = std::ranges::all_of(net_.places[running].needs, [&](const work::Need& need) {

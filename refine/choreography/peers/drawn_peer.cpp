@@ -4,6 +4,7 @@
 
 #include "bpmn/describe.hpp"
 #include "bpmn/encode/process/encode.hpp"
+#include "bpmn/encode/process/race_clocks.hpp"
 #include "calculus/tokens/game.hpp"
 #include "lts/support/sequence_pool.hpp"
 #include "lts/support/walk.hpp"
@@ -29,6 +30,7 @@ public:
         : pool_(pool), is_timed_(tick.has_value()), budget_(budget),
           net_(bpmn::encode_processes(pool.model, {.instances = instances, .alone = pool.pool}).net),
           game_(net_, {}, 4), windows_(net_.transitions.size()) {
+        if (tick) bpmn::require_exact_clocks(pool.model, net_);
         for (TransitionId id = 0; tick && id < net_.transitions.size(); ++id) {
             const auto& window = net_.transitions[id].window;
             if (!window) continue;

@@ -28,7 +28,8 @@ bool owns_node(const logic::Coalition& coalition, const bpmn::Collaboration& dra
 
 // Not so a condition, an error or a message that the world outside the diagram need never bring about.
 bool is_sure_to_come(const process::ProcessModel& model, const tokens::Transition& step) {
-    if (step.pace != tokens::Pace::waiting || step.deeds.size() > 1) return true;
+    const bool meets = step.deed(tokens::Act::send) != nullptr && step.deed(tokens::Act::receive) != nullptr;
+    if (step.pace != tokens::Pace::waiting || meets) return true;
     const tokens::Deed& deed = step.deeds.front();
     if (deed.act == tokens::Act::receive) return model.net.channels[deed.channel].is_queued;
     if (deed.act != tokens::Act::happen) return deed.act != tokens::Act::route || step.window.has_value();
@@ -86,7 +87,8 @@ Decision ProcessGame::decision(const logic::Behaviour& /*field*/, lts::Step step
     for (const tokens::PlaceId given : transition.gives) {
         const tokens::Place& place = model().net.places[given];
         if (!place.flow) {
-            if (place.node != node) ways.push_back("to " + bpmn::node_in_words(drawn, place.node));
+            if (place.node != node && drawn.diagram.nodes[place.node].kind != bpmn::NodeKind::event_based)
+                ways.push_back("to " + bpmn::node_in_words(drawn, place.node));
             continue;
         }
         const bpmn::Flow& flow = drawn.diagram.flows[*place.flow];

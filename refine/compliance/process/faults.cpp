@@ -48,7 +48,7 @@ Wait wait_of(const ProcessModel& model, const tokens::Marking& marking, bpmn::No
     for (const tokens::Transition& transition : model.net.transitions) {
         for (std::size_t at = 0; at < transition.deeds.size(); ++at) {
             // A meeting has the sender's place first. The receiver's is among the others.
-            const auto own = std::span(transition.takes).subspan(at, at == 0 ? 1 : transition.takes.size() - 1);
+            const auto own = std::span(transition.takes).subspan(at == 0 ? 0 : 1, at == 0 ? 1 : std::dynamic_extent);
             if (std::ranges::none_of(own, [&](tokens::PlaceId place) {
                     return marking.tokens[place] != 0 && model.net.places[place].node == node;
                 }))

@@ -14,6 +14,8 @@ std::string party_name(const ProcessModel& model, const bpmn::MessageEnd& end) {
 }
 
 void add_steps(const ProcessModel& model, tokens::TransitionId id, std::vector<TraceStep>& trace) {
+    for (const tokens::Deed& passed : std::span(model.net.transitions[id].deeds).subspan(1))
+        if (passed.act == tokens::Act::enter) trace.push_back(step_of(model, passed.node));
     const tokens::Deed& deed = model.net.transitions[id].deeds.front();
     if (deed.act == tokens::Act::route && model.values.set_by(id).empty()) return;
     TraceStep step = step_of(model, deed.node);

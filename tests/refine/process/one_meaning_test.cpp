@@ -23,6 +23,25 @@ namespace {
 
 constexpr std::size_t most_graph_states = 1500;
 
+// `step` takes the token of an event-based gateway.
+void note_race(const ProcessModel& model, const tokens::Transition& step, std::set<std::string>& met) {
+    const bpmn::Node& node = model.drawn.diagram.nodes[step.deeds.front().node];
+    const auto is_flow = [&](tokens::PlaceId place) { return model.net.places[place].flow.has_value(); };
+    met.insert("race");
+    if (step.is_immediate()) {
+        if (node.kind == bpmn::NodeKind::exclusive || node.kind == bpmn::NodeKind::inclusive)
+            met.insert("decision in a race");
+        return;
+    }
+    if (node.kind == bpmn::NodeKind::event_based)
+        met.insert("race won by an end or join");
+    else if (std::ranges::any_of(step.gives, is_flow))
+        met.insert("race won after a fork");
+    if (step.deed(tokens::Act::enter) != nullptr) met.insert("race won in a sub-process");
+    if (node.loop != bpmn::LoopMarker::none) met.insert("race won by a loop");
+    if (node.kind == bpmn::NodeKind::boundary) met.insert("race won by a boundary event");
+}
+
 // The runs of the process, under the labels of the choreography. `met` gets the kinds of step that were taken.
 lts::Lts runs_of(const ProcessModel& model, const calculus::Alphabet& alphabet, std::set<std::string>& met) {
     const tokens::Game game(model.net, {}, 4);
@@ -57,7 +76,7 @@ lts::Lts runs_of(const ProcessModel& model, const calculus::Alphabet& alphabet, 
             if (node.kind == bpmn::NodeKind::boundary) met.insert(node.interrupts ? "interruption" : "side thread");
             if (model.drawn.diagram.nodes[model.net.places[step.takes.front()].node].kind ==
                 bpmn::NodeKind::event_based)
-                met.insert("race");
+                note_race(model, step, met);
             if (step.deed(tokens::Act::enter) != nullptr) met.insert("sub-process");
         };
         if (!state.empty()) game.for_each_enabled(state.data(), take);
@@ -151,11 +170,18 @@ TEST_CASE("a random graph means the same as a choreography and as a process", "[
     const char* asked = std::getenv("CHORVET_SEEDS"); // NOLINT(concurrency-mt-unsafe)
     const unsigned long seeds = asked != nullptr ? std::stoul(asked) : 1000;
     std::map<std::string, unsigned> graphs;
+    unsigned refused = 0;
     for (std::uint32_t seed = 0; seed < seeds; ++seed) {
         const std::string sketch = test::random_graph(seed);
         INFO("seed " << seed << ": " << sketch);
         std::set<std::string> met;
-        CHECK(difference_in(sketch, met) == "");
+        try {
+            const std::string difference = difference_in(sketch, met);
+            CHECK(difference == "");
+        } catch (const InputError& error) {
+            CHECK_THAT(error.what(), Catch::Contains("has a branch that"));
+            ++refused;
+        }
         for (const std::string& kind : met) ++graphs[kind];
     }
     for (const char* kind : {"terminate beside a step", "inner terminate beside a step", "join of one", "join of more",
@@ -163,6 +189,12 @@ TEST_CASE("a random graph means the same as a choreography and as a process", "[
         INFO(kind);
         CHECK(graphs[kind] >= 40);
     }
+    for (const char* kind : {"decision in a race", "race won by an end or join", "race won after a fork",
+                             "race won in a sub-process", "race won by a loop", "race won by a boundary event"}) {
+        INFO(kind);
+        CHECK(graphs[kind] >= 10);
+    }
+    CHECK(refused <= seeds / 50);
 }
 
 } // namespace
