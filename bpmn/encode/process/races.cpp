@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace chorvet::bpmn::processes {
 
@@ -222,24 +223,47 @@ private:
     }
 
     // What the step itself gives comes first.
-    static Transition winning(Rival rival, Transition step) {
+    Transition winning(Rival rival, Transition step) {
         take(rival, step);
         for (const PlaceId place : step.gives) rival.places.erase(place);
         step.gives.insert(step.gives.end(), rival.places.begin(), rival.places.end());
         step.resets.clear();
-        for (const auto& [node, act] : rival.passed)
-            step.deeds.push_back({.node = node, .act = act, .completes = act != Act::enter});
+        const auto add_passed = [&](Transition& to) {
+            for (const auto& [node, act] : rival.passed)
+                to.deeds.push_back({.node = node, .act = act, .completes = act != Act::enter});
+        };
+        if (step.pace != Pace::passive || rival.passed.empty()) {
+            add_passed(step);
+            return step;
+        }
+        // A run has only the step of the signal, and not those of its listeners.
+        PlaceId& own = *std::ranges::find_if(step.gives, [&](PlaceId place) { return is_token(place); });
+        const PlaceId heard = encoder_.add_place(net_.places[own].node, false);
+        Transition next = route(net_.places[own].node, {heard}, {std::exchange(own, heard)});
+        add_passed(next);
+        encoder_.add(std::move(next));
         return step;
     }
 
-    void add_wins(const Rival& rival, std::vector<Transition>& wins) const {
-        bool can_commit = false;
+    // Whether the place arms a boundary event or event sub-process that watches over the other.
+    bool watches(PlaceId place, PlaceId other) const {
+        if (is_token(place)) return false;
+        const Node& catcher = encoder_.node(net_.places[place].node);
+        const auto watched = catcher.kind == NodeKind::boundary ? catcher.attached_to : catcher.parent;
+        for (auto scope = encoder_.node(net_.places[other].node).parent; scope; scope = encoder_.node(*scope).parent)
+            if (scope == watched) return true;
+        return false;
+    }
+
+    // A token that has arrived moves on before anything catches it, and may end its activity.
+    void add_wins(const Rival& rival, std::vector<Transition>& wins) {
+        std::vector<PlaceId> arrived;
+        std::ranges::copy_if(rival.places, std::back_inserter(arrived),
+                             [&](PlaceId place) { return has_arrived(rival, place); });
         std::map<calculus::tokens::ChannelId, PlaceId> listening;
         for (const PlaceId place : rival.places) {
-            if (has_arrived(rival, place)) {
-                can_commit = true;
+            if (std::ranges::any_of(arrived, [&](PlaceId other) { return other == place || watches(place, other); }))
                 continue;
-            }
             for (Transition& step : ready_steps(rival, place)) {
                 if (const auto* listen = step.deed(Act::listen);
                     listen != nullptr && listening.try_emplace(listen->channel, place).first->second != place)
@@ -248,7 +272,7 @@ private:
                 wins.push_back(winning(rival, std::move(step)));
             }
         }
-        if (!can_commit) return;
+        if (arrived.empty()) return;
         wins.push_back(winning(rival, route(gateway_, {})));
         wins.back().pace = Pace::waiting;
     }

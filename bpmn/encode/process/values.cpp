@@ -2,6 +2,7 @@
 #include "bpmn/encode/process/values.hpp"
 
 #include "bpmn/describe.hpp"
+#include "bpmn/encode/process/race_wins.hpp"
 #include "bpmn/remarks.hpp"
 #include "calculus/tokens/concurrency.hpp"
 #include "lts/support/sorted.hpp"
@@ -31,6 +32,9 @@ public:
 
     NetValues run() && {
         for (TransitionId id = 0; id < uses_.size(); ++id) survey(id);
+        for (const Transition& step : net_.transitions)
+            for (const Deed& deed : step.deeds)
+                if (has_passed(step, deed)) require_values_in_time(deed);
         if (!data_.decisions.empty()) find_last_uses();
         add_flags();
         const std::vector<Transition> plain = std::exchange(net_.transitions, {});
@@ -71,17 +75,27 @@ private:
             for (const auto& [flow, branch] : data_.decisions[node])
                 for (const Condition condition : {branch.may, branch.must})
                     for (const VariableId variable : data_.conditions.reads(condition)) readers_[variable].insert(id);
-        // An event on the way to the step that wins a race would set its values too late for the guards between them.
-        for (const Deed& deed : std::span(step.deeds).subspan(1))
-            if (deed.act == Act::route && data_.assignments.contains(deed.node))
-                refuse(model_.diagram.nodes[deed.node].element, "unsupported-race",
-                       "sets a variable before its branch of an event-based gateway has won; set it after the "
-                       "branch's first task or catch event");
-        // Where sender and receiver meet, the receiver has the last word.
-        for (const Deed& deed : step.deeds)
-            if (const auto found = data_.assignments.find(deed.node);
-                deed.completes && found != data_.assignments.end())
-                for (const Assignment& one : found->second) uses_[id].assigns[one.variable] = one.values;
+        // What a race's branch has passed comes first. Where sender and receiver meet, the receiver has the last word.
+        for (const bool passed : {true, false})
+            for (const Deed& deed : step.deeds)
+                if (const auto found = data_.assignments.find(deed.node);
+                    deed.completes && has_passed(step, deed) == passed && found != data_.assignments.end())
+                    for (const Assignment& one : found->second) uses_[id].assigns[one.variable] = one.values;
+    }
+
+    // An event that a race's branch passes sets its values only when the branch wins, which is after its guards.
+    void require_values_in_time(const Deed& passed) const {
+        const auto found = data_.assignments.find(passed.node);
+        if (found == data_.assignments.end()) return;
+        const auto is_in_a_race = [&](TransitionId reader) {
+            const NodeId at = net_.places[net_.transitions[reader].takes.front()].node;
+            return model_.diagram.nodes[at].kind == NodeKind::event_based;
+        };
+        for (const Assignment& one : found->second)
+            if (std::ranges::any_of(readers_[one.variable], is_in_a_race))
+                refuse(model_.diagram.nodes[passed.node].element, "unsupported-race",
+                       "sets a variable that a guard reads before a branch of an event-based gateway has won; "
+                       "start the branch with a task or a catch event");
     }
 
     // Those from which a token can come to a guard on the variable without passing a step that sets it.

@@ -1,5 +1,5 @@
 // What takes time in a process, and what holds resources. docs/properties.md says it in words.
-#include "bpmn/encode/process/race_clocks.hpp"
+#include "bpmn/encode/process/race_wins.hpp"
 #include "bpmn/encode/work/encode.hpp"
 #include "bpmn/remarks.hpp"
 
@@ -55,8 +55,8 @@ private:
         const tokens::Transition& old = source_.transitions[step.source];
         const tokens::Deed& deed = old.deeds.front();
         // A step here starts one node only.
-        for (const tokens::Deed& passed : std::span(old.deeds).subspan(1))
-            if (passed.act == tokens::Act::route || passed.act == tokens::Act::enter)
+        for (const tokens::Deed& passed : old.deeds)
+            if (has_passed(old, passed))
                 refuse(model_.diagram.nodes[passed.node].element, "unsupported-race",
                        "comes before the first task or catch event of a branch of an event-based gateway, which the "
                        "property library cannot follow; start the branch with such a step");
@@ -97,7 +97,7 @@ private:
     void split(work::TransitionId id) {
         work::Transition finish = net_.transitions[id];
         const bool races = is_in_race(finish);
-        const work::PlaceId from = races ? finish.gives.front() : finish.takes.front();
+        const work::PlaceId from = races ? source_.transitions[finish.source].gives.front() : finish.takes.front();
         const auto [entry, is_new] = running_.try_emplace(from, net_.places.size());
         const work::PlaceId running = entry->second;
         if (is_new)

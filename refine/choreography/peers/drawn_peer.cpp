@@ -4,7 +4,7 @@
 
 #include "bpmn/describe.hpp"
 #include "bpmn/encode/process/encode.hpp"
-#include "bpmn/encode/process/race_clocks.hpp"
+#include "bpmn/encode/process/race_wins.hpp"
 #include "calculus/tokens/game.hpp"
 #include "lts/support/sequence_pool.hpp"
 #include "lts/support/walk.hpp"

@@ -5,6 +5,7 @@
 #include "refine/logic/smt/stages.hpp"
 #include "refine/logic/zones/zone_search.hpp"
 #include "tests/refine/activities/asking.hpp"
+#include "tests/refine/process/refused_race.hpp"
 #include "tests/support/activity_text.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/process_text.hpp"
@@ -229,13 +230,15 @@ TEST_CASE("the SMT engine never contradicts the search on random collaborations"
         if (!subject) continue;
         const std::string rule = maker.rule();
         INFO(seed << ": " << sketch << "\n" << rule);
-        Trial trial(*subject, rule);
-        const std::string searched = trial.searched(true);
-        const std::string solved = trial.solved(2);
-        if (searched != "open" && solved != "open") {
-            CHECK(solved == searched);
-            ++agreed;
-        }
+        unless_race_is_refused([&] {
+            Trial trial(*subject, rule);
+            const std::string searched = trial.searched(true);
+            const std::string solved = trial.solved(2);
+            if (searched != "open" && solved != "open") {
+                CHECK(solved == searched);
+                ++agreed;
+            }
+        });
 
         const std::string formula = maker.invariant();
         INFO(formula);

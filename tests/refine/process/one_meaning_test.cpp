@@ -9,6 +9,7 @@
 #include "lts/support/sorted.hpp"
 #include "lts/support/walk.hpp"
 #include "refine/compliance/process/soundness.hpp"
+#include "tests/refine/process/refused_race.hpp"
 #include "tests/support/process_text.hpp"
 #include "tests/support/random_graph.hpp"
 
@@ -175,13 +176,9 @@ TEST_CASE("a random graph means the same as a choreography and as a process", "[
         const std::string sketch = test::random_graph(seed);
         INFO("seed " << seed << ": " << sketch);
         std::set<std::string> met;
-        try {
-            const std::string difference = difference_in(sketch, met);
-            CHECK(difference == "");
-        } catch (const InputError& error) {
-            CHECK_THAT(error.what(), Catch::Contains("has a branch that"));
-            ++refused;
-        }
+        std::string difference;
+        if (!test::unless_race_is_refused([&] { difference = difference_in(sketch, met); })) ++refused;
+        CHECK(difference == "");
         for (const std::string& kind : met) ++graphs[kind];
     }
     for (const char* kind : {"terminate beside a step", "inner terminate beside a step", "join of one", "join of more",

@@ -1,6 +1,7 @@
 // Gateways and ends act at once, whichever engine runs the net. An engine that finds a run replays it by that rule.
 #include "refine/compliance/process/subject.hpp"
 #include "tests/refine/activities/asking.hpp"
+#include "tests/refine/process/refused_race.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/process_text.hpp"
 #include "tests/support/random_graph.hpp"
@@ -145,10 +146,12 @@ void on_random_models(unsigned long usual, const Check& check) {
     for (std::uint32_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : usual); ++seed) {
         const std::string sketch = seed % 3 == 0 ? random_process(seed) : random_graph(seed);
         INFO("seed " << seed << ": " << sketch);
-        const auto subject = subject_drawn_as(sketch);
-        const refine::Findings plain = subject->soundness({.reduce = false, .limits = {.states = 2000}});
-        RuleMaker rules(*subject, seed);
-        check(*subject, plain, rules);
+        unless_race_is_refused([&] {
+            const auto subject = subject_drawn_as(sketch);
+            const refine::Findings plain = subject->soundness({.reduce = false, .limits = {.states = 2000}});
+            RuleMaker rules(*subject, seed);
+            check(*subject, plain, rules);
+        });
     }
 }
 

@@ -1,7 +1,9 @@
 // The net with data, which forgets values, against the plain net played with every value kept beside it.
+#include "bpmn/encode/process/race_wins.hpp"
 #include "bpmn/read/process/processes.hpp"
 #include "calculus/tokens/marking.hpp"
 #include "refine/compliance/process/model.hpp"
+#include "tests/refine/process/refused_race.hpp"
 #include "tests/support/dice.hpp"
 #include "tests/support/process_text.hpp"
 #include "tests/support/random_process.hpp"
@@ -58,9 +60,11 @@ std::optional<TwoValues> values_after(const tokens::TokenNet& net, const tokens:
         const auto [variable, value] = added.needs.at(*flow);
         if (values.at(variable) == 1 - value) return std::nullopt;
     }
-    for (const tokens::Deed& deed : step.deeds)
-        if (const auto write = added.writes.find(deed.node); deed.completes && write != added.writes.end())
-            values.at(write->second.first) = write->second.second;
+    for (const bool passed : {true, false})
+        for (const tokens::Deed& deed : step.deeds)
+            if (const auto write = added.writes.find(deed.node);
+                deed.completes && bpmn::has_passed(step, deed) == passed && write != added.writes.end())
+                values.at(write->second.first) = write->second.second;
     return values;
 }
 
@@ -96,8 +100,8 @@ TEST_CASE("a net that forgets values reaches the markings of one that keeps them
         const AddedData added = add_random_data(drawn, dice);
         const ProcessModel plain(std::move(drawn), dice.pick({Comm::bag, Comm::sync}), 4, 2);
         ProcessModel with_data = plain;
-        with_data.bind_data();
-        if (with_data.values.deciding.empty()) continue;
+        if (!test::unless_race_is_refused([&] { with_data.bind_data(); }) || with_data.values.deciding.empty())
+            continue;
         const std::size_t places = plain.net.places.size();
         const auto expected = reachable_with(plain, added, places);
         if (!expected) continue;

@@ -20,7 +20,7 @@ TEST_CASE("a branch whose message never comes does not win a race", "[processes]
         {"holds", "receive:x,loop"},
         {"holds", "throw:n > receive:x"},
         {"holds", "xor:g > receive:x ; g > task:a"},
-        {"holds", "or:g > receive:x ; g > xor:h > x ; h > race:i > x ; i > task:a > end:t,terminate"},
+        {"holds", "xor:g > receive:x ; g > race:i > x ; i > task:a"},
         {"violated", "and:g > receive:x ; g > task:a"},
         {"violated", "and:g > receive:x ; g > end:e"},
         {"violated", "task:a > receive:x"},
@@ -43,6 +43,23 @@ TEST_CASE("what a branch passes counts only if it wins", "[processes]") {
     CHECK(verdict_in_race(sketch, "EF (fireable({a}) & fireable({b}))") == "holds");
 }
 
+TEST_CASE("a signal can win a race from inside a sub-process", "[processes]") {
+    const std::string sketch = "start:s > and:f > race:r > task:b ; r > throw:n > sub:q { catch:c,signal=go } ; "
+                               "f > task:a > throw:t,signal=go";
+    for (const Engine engine : {Engine::search, Engine::smt}) {
+        CHECK(verdict_in_race(sketch, "EF completed({n}) = 1", engine) == "holds");
+        CHECK(verdict_in_race(sketch, "AG (completed({n}) <= completed({a}))", engine) == "holds");
+    }
+}
+
+TEST_CASE("a boundary event does not catch a rival that only ends", "[processes]") {
+    const auto sketch = [](const std::string& inside) {
+        return "start:s > race:r > task:b ; r > sub:q { " + inside + " } ; boundary:t,timer,on=q > task:late";
+    };
+    CHECK(verdict_in_race(sketch("start:i > end:e"), "EF completed({late}) = 1") == "violated");
+    CHECK(verdict_in_race(sketch("task:a"), "EF completed({late}) = 1") == "holds");
+}
+
 TEST_CASE("a guard in a branch of a race is obeyed", "[processes]") {
     const std::string sketch =
         "start:s > task:set,sets=n_=_1 > race:r > task:b ; r > xor:g [n=1]> task:yes ; g [n=2]> task:no";
@@ -53,6 +70,7 @@ TEST_CASE("a guard in a branch of a race is obeyed", "[processes]") {
 TEST_CASE("tasks after a fork in a race run side by side", "[library]") {
     const std::string sketch = "start:s > race:r > catch:t,timer=PT5H ; r > and:f > task:a ; f > task:b";
     CHECK(verdict_in_race(sketch, "in some run executed {a} in parallel with {b}") == "holds");
+    CHECK(verdict_in_race(sketch, "in all runs completes") == "holds");
 }
 
 TEST_CASE("a race that cannot be followed exactly is an error", "[processes]") {

@@ -1,5 +1,5 @@
-// The step that wins at an event-based gateway also gives the other tokens of its branch. That is exact without time.
-// With time, their clocks would start then, and not when the gateway was reached.
+// The step that wins at an event-based gateway also has the deeds of what its branch has passed, and gives the branch's
+// other tokens. That is exact without time. With time, their clocks would start then, and not at the gateway.
 #pragma once
 
 #include "bpmn/collaboration.hpp"
@@ -7,7 +7,10 @@
 
 namespace chorvet::bpmn {
 
-// What such a step gives beside its own token. Nothing for any other step.
+// Whether this deed of a step is a sub-process or event that its branch passed before the step won the race.
+bool has_passed(const calculus::tokens::Transition& step, const calculus::tokens::Deed& deed);
+
+// What a step that wins gives beside its own token. Nothing for any other step.
 std::vector<calculus::tokens::PlaceId> carried_by(const Collaboration& model, const calculus::tokens::TokenNet& net,
                                                   const calculus::tokens::Transition& step);
 

@@ -1,4 +1,4 @@
-#include "bpmn/encode/process/race_clocks.hpp"
+#include "bpmn/encode/process/race_wins.hpp"
 
 #include "bpmn/remarks.hpp"
 
@@ -7,6 +7,11 @@
 #include <span>
 
 namespace chorvet::bpmn {
+
+bool has_passed(const calculus::tokens::Transition& step, const calculus::tokens::Deed& deed) {
+    return &deed != &step.deeds.front() &&
+           (deed.act == calculus::tokens::Act::route || deed.act == calculus::tokens::Act::enter);
+}
 
 std::vector<calculus::tokens::PlaceId> carried_by(const Collaboration& model, const calculus::tokens::TokenNet& net,
                                                   const calculus::tokens::Transition& step) {
