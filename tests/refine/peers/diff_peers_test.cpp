@@ -54,6 +54,10 @@ TEST_CASE("a drawn peer is blamed for what it does or lacks", "[peers]") {
     const std::string cancelled = " ; g > receive:cancel";
     CHECK(buyer("race:g > send:pay,window=..25m > receive:receipt" + cancelled).exit_code == 0);
     CHECK(fault_of(buyer("race:g > send:pay > receive:receipt" + cancelled))["kind"] == "unexpected-message");
+    CHECK(buyer("race:g > send:pay,window=..25m > receive:receipt ; g > sub:q { receive:cancel }").exit_code == 0);
+    const ProgramRun forks = buyer("race:g > and:f > send:pay,window=..25m ; f > receive:receipt" + cancelled);
+    CHECK_THAT(forks.out, Contains("'g' has a branch that waits for several things"));
+    CHECK(forks.exit_code == 2);
     const auto decides = fault_of(buyer("xor:g > send:pay,window=..20m > receive:receipt" + cancelled));
     CHECK(decides["kind"] == "refusal");
     CHECK_THAT(decides["explanation"], Contains("Buyer at"));
