@@ -68,7 +68,7 @@ struct Awaited {
 
 // It takes, then resets, then gives. No place is taken or given twice.
 struct Transition {
-    std::vector<Deed> deeds; // Two when sender and receiver meet.
+    std::vector<Deed> deeds; // Its own first. Then a receiver's, and what a race's branch passed before it won.
     Pace pace = Pace::routing;
     Rank rank = last_rank;
     std::vector<PlaceId> takes; // At least one.
