@@ -42,6 +42,13 @@ TEST_CASE("neither a boundary event nor a race hides a second token", "[soundnes
     CHECK(flaw_of(draw({race({seq({twice, sub({}), end()}), "A>B:x"})})) == "two-tokens");
 }
 
+TEST_CASE("a rival that is held before a join is not yet in its input", "[soundness]") {
+    CHECK(flaw_of(draw({named("fork", node(NodeKind::parallel)), named("merge", node(NodeKind::exclusive)),
+                        named("join", node(NodeKind::inclusive)), end(), from("fork"),
+                        named("race", node(NodeKind::event_based)), go_to("merge"), from("race"), "A>B:x",
+                        go_to("join")})) == "none");
+}
+
 TEST_CASE("tokens that only run on to an end do not crowd", "[soundness]") {
     CHECK(flaw_of(draw({block(NodeKind::parallel, {"A>B:x", "A>B:y"}, NodeKind::exclusive)})) == "none");
     CHECK(flaw_of(draw({named("again", "A>B:x"), go_to("again"), from("again"), node(NodeKind::event_based)})) ==
