@@ -3,6 +3,7 @@
 #include "calculus/terms/inspect.hpp"
 #include "calculus/timed/clocked.hpp"
 #include "lts/support/sorted.hpp"
+#include "lts/support/walk.hpp"
 
 #include <algorithm>
 
@@ -109,20 +110,23 @@ Situations::Id Situations::release(Id situation) {
     });
 }
 
+// Nested bundles share their operands many times over, so each is visited once.
 std::vector<Situations::Due> Situations::due(Id situation) {
     std::vector<Due> found;
-    for (const TermId term : members_[situation]) {
-        for (const Event& event : due_events(terms_, term)) {
-            if (event.label == bundle_label) {
-                for (const Id operand : bundles_[event.origin])
-                    std::ranges::move(due(operand), std::back_inserter(found));
-            } else if (event.label != lts::silent && !is_hidden(event.label)) {
-                Event whole = is_clocked(event.origin) ? clocks_[clock_number(event.origin)] : event;
-                whole.label = event.label & ~held_back;
-                found.push_back({whole, event.interval.opens == 0});
+    lts::closure_of(std::vector{situation}, [&](Id part, const auto& visit) {
+        for (const TermId term : members_[part]) {
+            firing_.budget().poll();
+            for (const Event& event : due_events(terms_, term)) {
+                if (event.label == bundle_label) {
+                    std::ranges::for_each(bundles_[event.origin], visit);
+                } else if (event.label != lts::silent && !is_hidden(event.label)) {
+                    Event whole = is_clocked(event.origin) ? clocks_[clock_number(event.origin)] : event;
+                    whole.label = event.label & ~held_back;
+                    found.push_back({whole, event.interval.opens == 0});
+                }
             }
         }
-    }
+    });
     return found;
 }
 

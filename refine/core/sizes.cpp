@@ -206,7 +206,9 @@ void grow_bound(Findings& findings, unsigned bound, const lts::Limits& limits, s
 
 std::vector<unsigned> counts_of_copies(std::span<const std::int64_t> named) {
     std::vector<unsigned> counts{1, 2, 3};
-    std::ranges::transform(named, std::back_inserter(counts), one_more_than);
+    // The number itself too, for a rule that only it breaks.
+    for (const std::int64_t number : named)
+        counts.insert(counts.end(), {std::max(one_more_than(number) - 1, 1U), one_more_than(number)});
     lts::sort_unique(counts);
     return counts;
 }

@@ -208,6 +208,7 @@ TEST_CASE("a rule gets one more instance than it counts to", "[sizes]") {
     CHECK(judged("G (completed({pay}) <= 7)") == "violated 8");
     CHECK(judged("G (completed({pay}) <= completed({close}) + 3 + 2)") == "violated 6");
     CHECK(judged("<<p>> G (completed({pay}) <= 4)") == "violated 5");
+    CHECK(judged("not executed {pay} exactly 4 times") == "violated 4");
     CHECK(judged("executed {pay} at most 4 times") == "violated 5");
     CHECK(judged("in all runs not executed {pay} more than 4 times") == "violated 5");
     CHECK(judged("if {pay} before another {pay} as b before another {pay} as c before another {pay} as d "
@@ -218,7 +219,7 @@ TEST_CASE("a rule gets one more instance than it counts to", "[sizes]") {
 
     const nlohmann::json both =
         results_on(model, {"verify", "--formula=G (completed({close}) <= 6)", "--formula=F {e}"});
-    CHECK(both[0]["assumptions"]["instances_tried"] == Counts{1, 2, 3, 7});
+    CHECK(both[0]["assumptions"]["instances_tried"] == Counts{1, 2, 3, 6, 7});
     CHECK(both[1]["assumptions"]["instances_tried"] == Counts{1, 2, 3});
     CHECK(results_on(model, {"verify", "--formula=G (completed({close}) <= 6)", "--formula=F {typo}"}).empty());
 }
@@ -265,6 +266,16 @@ TEST_CASE("a case of a log has any number of copies, for each activity anew", "[
     CHECK(judged(3, 3, 2, "--instances=2") == 1);
     CHECK(judged(150, 149, 1) == 1);
     CHECK(judged(1, 1, 300) == (marker == LoopMarker::parallel_instances ? 3 : 0));
+}
+
+TEST_CASE("a case deviates after many copies of nested activities", "[sizes]") {
+    const ScratchFolder folder;
+    const Shape inner = marked(LoopMarker::parallel_instances, "B>C:b");
+    std::string log = "case,from,to,message\n1,A,B,go\n";
+    for (unsigned copy = 0; copy < 20; ++copy) log += "1,A,B,a\n1,B,C,b\n";
+    const std::string diagram =
+        bpmn_text(draw({"A>B:go", marked(LoopMarker::parallel_instances, sub({"A>B:a", inner})), "A>B:end"}));
+    CHECK(run_on(diagram, {"diff", folder.write("log.csv", log + "1,A,B,go\n"), "--max-memory=1G"}).exit_code == 1);
 }
 
 } // namespace

@@ -216,8 +216,8 @@ Diagnosis Rules::unseen_clock(Sending sent, std::optional<Sending> starter, Mist
                  starter
                      ? "The time for {sent} is counted from {other}, which {other_sender} sends to {other_receiver}. "
                        "{sender} does not see that message, so it cannot tell when {sent} is due."
-                     : "{sender} does not see the moment from which the time for {sent} is counted, so it cannot "
-                       "tell when {sent} is due.",
+                     : "{sender} does not see the moment from which a window or timer that bears on {sent} is counted, "
+                       "so it cannot tell when {sent} is due.",
                  starter ? "let {other_sender} or {other_receiver} tell {sender} at once when {other} is sent."
                          : "let a peer that sees that moment tell {sender} at once."},
                 sent, starter);

@@ -97,13 +97,12 @@ std::optional<unsigned> instances_fixed_by(std::span<const PeerFile> files) {
     const auto take = [&](const std::string& text, const PeerFile& file, const bpmn::Pool& pool) {
         unsigned count = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-        const bool is_number = error == std::errc{} && end == text.data() + text.size() && count > 0;
-        if (!is_number || fixed.value_or(count) != count)
+        // Anything else is prose, which fixes nothing.
+        if (error != std::errc{} || end != text.data() + text.size() || count == 0) return;
+        if (fixed.value_or(count) != count)
             throw InputError("bad-instances",
-                             fmt::format("'{}' in {} is drawn for '{}' instances, {}", pool.element.name, file.path,
-                                         text,
-                                         is_number ? fmt::format("but another peer for {}", fixed.value_or(0))
-                                                   : "which is no number from 1 on"));
+                             fmt::format("'{}' in {} is drawn for {} instances, but another peer for {}",
+                                         pool.element.name, file.path, count, fixed.value_or(0)));
         fixed = count;
     };
     for (const PeerFile& file : files) {

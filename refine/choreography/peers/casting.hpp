@@ -21,7 +21,7 @@ std::optional<Duration> common_tick(const bpmn::Diagram& diagram, std::span<cons
                                     const CheckOptions& options);
 
 // The number in a line `instances: 2` of a process's documentation, which says that it is drawn for just so many copies
-// of the choreography's multi-instance activities. Throws InputError if it is no number, or if two differ.
+// of the choreography's multi-instance activities. Throws InputError if two differ.
 std::optional<unsigned> instances_fixed_by(std::span<const PeerFile> files);
 
 // Adds the file's peers to `given`, and what only they send or receive to the alphabet. Throws InputError if it has

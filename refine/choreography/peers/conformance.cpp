@@ -113,12 +113,13 @@ private:
 Findings check_conformance(const bpmn::Diagram& diagram, std::span<const PeerFile> files, const CheckOptions& options,
                            const NameMap& map) {
     const auto check = [&](const CheckOptions& one) { return ConformanceCheck(diagram, files, one, map).run(); };
-    if (const auto fixed = options.varies_instances ? instances_fixed_by(files) : std::nullopt) {
+    const bool is_multi_instance = has_instances(diagram) || std::ranges::any_of(files, draws_instances);
+    if (const auto fixed = options.varies_instances && is_multi_instance ? instances_fixed_by(files) : std::nullopt) {
         CheckOptions as_drawn = options;
         as_drawn.instances = *fixed;
         return check(as_drawn);
     }
-    return with_each_count(options, has_instances(diagram) || std::ranges::any_of(files, draws_instances), check);
+    return with_each_count(options, is_multi_instance, check);
 }
 
 } // namespace chorvet::refine

@@ -127,7 +127,8 @@ public:
             return {"termination", is_last("m") && are_rivals() && needs_terminate()};
         if (says("unseen-clock", "The time for '<m>' is counted from '<r>', which <X> sends to <Y>. <P> does not"))
             return {"clock", is_mistimed(false) && !is_mistimed(true) && !is_party(peer("P"), sent_as("r", "X"))};
-        if (says("unseen-clock", "<P> does not see the moment from which the time for '<m>' is counted"))
+        if (says("unseen-clock",
+                 "<P> does not see the moment from which a window or timer that bears on '<m>' is counted"))
             return {"clock", is_mistimed(false)};
         if (says("unseen-clock", "No peer can tell that <_> is still running"))
             return {"clock", last_ == done_event && can_come(game_, now(), equal_to(done_event), is_tock)};

@@ -14,6 +14,7 @@
 #include <catch2/catch.hpp>
 
 #include <cstdlib>
+#include <regex>
 
 namespace chorvet::test {
 namespace {
@@ -85,6 +86,9 @@ TEST_CASE("exported peers say how many instances they are drawn for", "[peers]")
     files.push_back(as_peer_files(export_and_diff(diagram, {"--instances", "1"}).out).front());
     CHECK_THROWS_WITH(instances_fixed_by(files), Catch::Contains("another peer for 3"));
     CHECK_FALSE(instances_fixed_by(as_peer_files(export_and_diff(draw({"A>B:x"})).out)));
+    const std::string prose =
+        std::regex_replace(export_and_diff(diagram).out, std::regex("instances: 2"), "Instances: 2 replicas");
+    CHECK_FALSE(instances_fixed_by(as_peer_files(prose)));
 }
 
 // Names that differ only in what loose matching ignores, or that read like something else in a process.
