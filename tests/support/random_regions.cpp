@@ -83,9 +83,13 @@ private:
         case 5: return one_of({first, seq({other, dice_.chance(50) ? terminate() : end()})});
         case 6: return race({first, dice_.chance(50) ? other : part(from, to, depth)});
         case 7: return block(NodeKind::event_based, {first, skip()}, NodeKind::exclusive);
-        case 8:
-            return dice_.chance(50) ? block(NodeKind::exclusive, {first, other}, NodeKind::parallel)
-                                    : block(NodeKind::parallel, {first, other}, NodeKind::exclusive);
+        case 8: {
+            const Shape region = block(NodeKind::parallel, branches(2, from, from, 0), NodeKind::parallel);
+            const bool deadlocks = dice_.chance(50);
+            const Shape wrong = block(deadlocks ? NodeKind::exclusive : NodeKind::parallel, {first, other},
+                                      deadlocks ? NodeKind::parallel : NodeKind::exclusive);
+            return seq({region, sub({wrong})});
+        }
         default: break;
         }
         const std::string id = "cross" + std::to_string(++crossings_);

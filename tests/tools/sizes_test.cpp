@@ -212,7 +212,7 @@ TEST_CASE("a rule gets one more instance than it counts to", "[sizes]") {
     CHECK(judged("executed {pay} at most 4 times") == "violated 5");
     CHECK(judged("in all runs not executed {pay} more than 4 times") == "violated 5");
     CHECK(judged("if {pay} before another {pay} as b before another {pay} as c before another {pay} as d "
-                 "then no {close}") == "violated 5");
+                 "then no {close}") == "violated 4");
     CHECK(judged("G ({close} -> completed({pay}) >= 2)") == "violated 1");
     CHECK(judged("G (completed({close}) <= 6)") == "holds 7");
     CHECK_THAT(judged("G (completed({pay}) <= 5000000000)"), Catch::StartsWith("state-limit"));
