@@ -85,8 +85,7 @@ void add_verdicts(Markup& html, std::span<const Result> results) {
         html.leaf("span", {{"class", "assumed"}}, assumption_words(result)).close();
     }
     html.close();
-    if (const std::string proof = proof_sentence(results); !proof.empty())
-        html.leaf("p", {{"class", "assumed"}}, proof);
+    if (const std::string proof = proof_sentence(results); !proof.empty()) html.leaf("p", {{"class", "place"}}, proof);
 }
 
 void add_figure(Markup& html, const std::string& svg) {
