@@ -27,7 +27,7 @@ namespace {
 constexpr unsigned doubts_for_further_causes = 8;
 
 // A choreography that seems larger would only use up the budget of the second opinion.
-constexpr double most_states_to_confirm = 20'000;
+constexpr double most_states_to_confirm = 4'000;
 
 class RealizabilityCheck {
 public:
