@@ -331,13 +331,14 @@ private:
         if (is_deadline && model_.peers[peer].step(evidence_.informed_state(peer), calculus::tock) == lts::no_state)
             return std::nullopt;
         const std::vector<Label> history = evidence_.informed_history(peer);
-        const bool may_not_come = can_be_left_out(sent, lower_.believed(peer, history));
+        const StateSet believed = upper_.believed(peer, history);
         // With the real durations the sender may know the time, and be wrong only about the branch.
-        if (is_deadline && (&upper_ == &lower_ || !may_not_come))
+        if (is_deadline &&
+            (&upper_ == &lower_ || upper_.cut_off(believed, sent.label, evidence_.unseen_by(peer)).empty()))
             if (auto found = mistimed(sent, Mistiming::missed)) return found;
         const auto splits = graph_.unseen_decisions(sent.origin, peer);
-        if (splits.empty() || !may_not_come) return std::nullopt;
-        const auto split = decision_against(sent, splits, upper_.believed(peer, history));
+        if (splits.empty() || !can_be_left_out(sent, lower_.believed(peer, history))) return std::nullopt;
+        const auto split = decision_against(sent, splits, believed);
         if (!split) return std::nullopt;
         const auto witness = evidence_.last_place([&](std::size_t place) {
             const Origin task = at(place).origin;
