@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <regex>
+
 namespace chorvet::test {
 namespace {
 
@@ -222,6 +224,15 @@ TEST_CASE("a rule gets one more instance than it counts to", "[sizes]") {
     CHECK(both[0]["assumptions"]["instances_tried"] == Counts{1, 2, 3, 6, 7});
     CHECK(both[1]["assumptions"]["instances_tried"] == Counts{1, 2, 3});
     CHECK(results_on(model, {"verify", "--formula=G (completed({close}) <= 6)", "--formula=F {typo}"}).empty());
+}
+
+TEST_CASE("a rule graph counts an activity under its label and its id together", "[sizes]") {
+    const std::string model =
+        std::regex_replace(process_text("process:p { start:s > task:pay,sequential > task:close > end:e }"),
+                           std::regex("name='pay'"), "name='Settle'");
+    CHECK(outcome_on(model, {"verify", "--formula",
+                             "if {pay} before another {pay} as b and b before {Settle} as c and c before another "
+                             "{Settle} as d then no {close}"}) == "violated 4");
 }
 
 TEST_CASE("a rule on a choreography is vacuous only if it is so with each count", "[sizes]") {

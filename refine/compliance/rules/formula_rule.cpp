@@ -9,7 +9,7 @@ class FormulaRule final : public Rule {
 public:
     explicit FormulaRule(const calculus::RuleText& text) : Rule(text), formula_(calculus::parse_formula(text.body)) {}
 
-    std::vector<std::int64_t> counts() const override { return counts_in(formula_); }
+    std::vector<std::int64_t> counts(const logic::Subject& /*subject*/) const override { return counts_in(formula_); }
 
     std::vector<calculus::Formula> prepare(const logic::Subject& subject,
                                            const logic::VerifyOptions& options) const override {

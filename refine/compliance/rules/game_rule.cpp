@@ -11,7 +11,7 @@ class GameRule final : public Rule {
 public:
     GameRule(const calculus::RuleText& text, calculus::Formula formula) : Rule(text), formula_(std::move(formula)) {}
 
-    std::vector<std::int64_t> counts() const override { return counts_in(formula_); }
+    std::vector<std::int64_t> counts(const logic::Subject& /*subject*/) const override { return counts_in(formula_); }
 
     std::vector<calculus::Formula> prepare(const logic::Subject& subject,
                                            const logic::VerifyOptions& options) const override {

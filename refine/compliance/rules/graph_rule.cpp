@@ -62,13 +62,17 @@ std::string vacuity_in_words(const BoundRule& rule, const std::optional<graphs::
 
 } // namespace
 
-// It counts by naming an activity again and again.
-std::vector<std::int64_t> GraphRule::counts() const {
+// It counts by naming an activity again and again, whether by label or by id.
+std::vector<std::int64_t> GraphRule::counts(const logic::Subject& subject) const {
+    const BoundRule rule(graph_, subject);
     std::vector<std::int64_t> counts;
     for (std::size_t part = 0; part < graph_.parts; ++part) {
-        std::map<std::string_view, std::int64_t> mentions;
-        for (const calculus::RuleNode& node : graph_.nodes)
-            if (!node.same_as && (node.part == part || node.part == calculus::antecedent)) ++mentions[node.activity];
+        std::map<logic::NameId, std::int64_t> mentions;
+        for (std::size_t at = 0; at < graph_.nodes.size(); ++at) {
+            const calculus::RuleNode& node = graph_.nodes[at];
+            if (node.same_as || (node.part != part && node.part != calculus::antecedent)) continue;
+            for (const logic::NameId name : rule.names[at]) ++mentions[name];
+        }
         for (const auto& [activity, count] : mentions) counts.push_back(count);
     }
     return counts;

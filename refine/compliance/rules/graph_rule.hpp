@@ -12,7 +12,7 @@ public:
 
     const calculus::RuleGraph& graph() const { return graph_; }
 
-    std::vector<std::int64_t> counts() const override;
+    std::vector<std::int64_t> counts(const logic::Subject& subject) const override;
     std::vector<calculus::Formula> prepare(const logic::Subject& subject,
                                            const logic::VerifyOptions& options) const override;
     Result conclude(const logic::Subject& subject, const logic::VerifyOptions& options, std::span<Result> answers,

@@ -9,7 +9,7 @@ public:
     explicit LibraryRule(const calculus::RuleText& text)
         : Rule(text), rule_(calculus::parse_property_rule(text.body)) {}
 
-    std::vector<std::int64_t> counts() const override {
+    std::vector<std::int64_t> counts(const logic::Subject& /*subject*/) const override {
         std::vector<std::int64_t> counts;
         for (std::vector parts{&rule_.property}; !parts.empty();) {
             const calculus::Property* part = parts.back();

@@ -18,7 +18,7 @@ public:
     const calculus::RuleText& text() const { return text_; }
 
     // The numbers that it counts to. Fewer instances than one more could let it pass for want of them.
-    virtual std::vector<std::int64_t> counts() const = 0;
+    virtual std::vector<std::int64_t> counts(const logic::Subject& subject) const = 0;
 
     // The formulas that it wants the search to decide: none if another engine does its work. The first must be the rule
     // itself, because a running case gets its outlook from it. Throws InputError if it

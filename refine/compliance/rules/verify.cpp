@@ -52,7 +52,7 @@ private:
     }
 
     std::vector<unsigned> counts_for(std::size_t question) const {
-        const auto named = rules_.empty() ? std::vector<std::int64_t>{} : rules_[question]->counts();
+        const auto named = rules_.empty() ? std::vector<std::int64_t>{} : rules_[question]->counts(subject_);
         return assumed_.instances ? counts_of_copies(named) : counts_of_fragments(named);
     }
 
